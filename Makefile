@@ -1,0 +1,29 @@
+# `make help` lists the targets. mk/ holds the rules.
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.SECONDARY:
+SHELL := bash
+.SHELLFLAGS := -o pipefail -c
+
+BUILD ?= build
+JOBS ?= $(shell nproc)
+# Targets that need what `make setup` installs start a second make, which looks for it afresh.
+SUBMAKE = $(MAKE) --no-print-directory -j$(JOBS)
+
+include mk/build.mk mk/test.mk mk/lint.mk
+-include mk/bench.mk models/check.mk proofs/prove.mk
+
+.PHONY: setup run clean help
+setup: ## install what is missing
+	@scripts/setup.sh
+
+run: | $(filter setup,$(MAKECMDGOALS)) ## collect a real JVM heap and print the report
+	@$(SUBMAKE) -s $(BUILD)/lanewise
+	$(BUILD)/lanewise collect examples/heaps/javac.lwheap
+
+clean: ## remove all that was built
+	rm -rf $(BUILD)
+
+help: ## list the targets
+	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1\t\2/p' $(MAKEFILE_LIST) | expand -t 12
+	@echo 'Variables: ARCH=sm_90 builds for one GPU; NVCC= builds for the host alone.'

@@ -1,0 +1,68 @@
+# The library, the command and the examples.
+NVCC ?= $(shell command -v nvcc)
+# Machine code for these; newer cards compile the last one's PTX when they load it.
+ARCH ?= sm_75 sm_80 sm_90
+CFLAGS ?= -O2 -g
+NVCCFLAGS ?= -O3 -lineinfo
+
+INCLUDES := -Iinclude -Isrc
+DEFINES := -D_DEFAULT_SOURCE
+WARNINGS := -Wall -Wextra -Wconversion -Werror
+LIBS := -lz -lm
+
+ifneq ($(NVCC),)
+CUDA_HOME ?= $(abspath $(dir $(realpath $(shell command -v $(NVCC))))..)
+DEFINES += -DLW_HAVE_CUDA
+LIBS += -L$(CUDA_HOME)/lib64 -L$(CUDA_HOME)/lib -lcudart_static -lstdc++ -ldl -lrt
+GPU_CODE := $(foreach sm,$(ARCH),-gencode arch=$(sm:sm_%=compute_%),code=$(sm)) \
+	$(foreach ptx,$(patsubst sm_%,compute_%,$(lastword $(ARCH))),-gencode arch=$(ptx),code=$(ptx))
+endif
+
+COMPILE_C = $(CC) -std=c11 -fopenmp -fPIC $(INCLUDES) $(DEFINES) $(WARNINGS) $(CFLAGS)
+COMPILE_CUDA = $(NVCC) -std=c++17 $(GPU_CODE) $(INCLUDES) $(DEFINES) -Werror all-warnings \
+	-Xcompiler -fPIC,-fopenmp,-Wall,-Wextra $(NVCCFLAGS)
+LINK = $(CC) -fopenmp $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(filter %.a,$^) $(LIBS)
+
+# The objects of the sources that match $(1); CUDA sources count only if there is an nvcc.
+objects = $(patsubst %,$(BUILD)/obj/%.o,$(filter %.c $(if $(NVCC),%.cu),$(wildcard $(1))))
+
+LIBRARY := $(BUILD)/liblanewise.a
+FORMATS := $(BUILD)/libformats.a
+EXAMPLES := $(BUILD)/examples/binary-trees
+
+.PHONY: all
+all: $(BUILD)/lanewise $(LIBRARY) $(EXAMPLES) ## build the library, the command and the examples
+	@$(if $(NVCC),,echo 'No nvcc: built for the host alone.')
+
+# Rewritten only when the flags change, so that another ARCH or NVCC rebuilds everything.
+$(BUILD)/flags: FORCE
+	@mkdir -p $(@D)
+	@flags='$(CC) $(CFLAGS) $(NVCC) $(GPU_CODE) $(NVCCFLAGS)'; \
+	[[ -f $@ && $$(<$@) == "$$flags" ]] || echo "$$flags" >$@
+FORCE:
+
+$(BUILD)/obj/%.c.o: %.c $(BUILD)/flags
+	@mkdir -p $(@D)
+	$(COMPILE_C) -MMD -MP -c $< -o $@
+
+$(BUILD)/obj/%.cu.o: %.cu $(BUILD)/flags
+	@mkdir -p $(@D)
+	$(COMPILE_CUDA) -MMD -MP -c $< -o $@
+
+$(LIBRARY): $(call objects,src/runtime/* src/heap/* kernels/*)
+$(FORMATS): $(call objects,src/formats/*)
+$(BUILD)/%.a:
+	@rm -f $@
+	$(AR) rcs $@ $^
+
+$(BUILD)/lanewise: LIBS += -ljansson
+$(BUILD)/lanewise: $(call objects,src/cli/*) $(FORMATS) $(LIBRARY)
+	$(LINK)
+
+# Examples see the public headers only.
+$(BUILD)/obj/examples/%.o: INCLUDES := -Iinclude
+$(BUILD)/examples/binary-trees: $(call objects,examples/binary-trees/*) $(LIBRARY)
+	@mkdir -p $(@D)
+	$(LINK)
+
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

@@ -1,0 +1,40 @@
+# Tests. A suite is any command that prints TAP; tests/run.sh adds them up.
+PYTHON ?= $(firstword $(wildcard .venv/bin/python) python3)
+SANITIZED := $(BUILD)/sanitized
+SANITIZE_FLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+
+# tests/PART/test_NAME.c is a cmocka program, linked with the other sources of its folder.
+UNIT_TESTS := $(basename $(wildcard tests/*/test_*.c))
+test_support = $(call objects,tests/support/* $(filter-out $(1)/test_%,$(wildcard $(1)/*)))
+
+$(BUILD)/obj/tests/%.o: INCLUDES += -Itests
+$(BUILD)/tests/%: LIBS += -lcmocka
+.SECONDEXPANSION:
+$(BUILD)/tests/%: $(BUILD)/obj/tests/%.c.o $$(call test_support,tests/$$(*D)) $(FORMATS) $(LIBRARY)
+	@mkdir -p $(@D)
+	$(LINK)
+
+.PHONY: test test-gpu test-programs sanitized-programs
+test-programs: all $(addprefix $(BUILD)/,$(UNIT_TESTS))
+
+# The CUDA runtime and AddressSanitizer do not get along, so this build is for the host alone.
+sanitized-programs:
+	@$(MAKE) -s BUILD=$(SANITIZED) NVCC= CFLAGS='$(SANITIZE_FLAGS)' test-programs
+
+PYTEST = $(PYTHON) -m pytest -q -p no:cacheprovider
+HOST_SUITES = $(addprefix $(SANITIZED)/,$(UNIT_TESTS)) \
+	'LANEWISE_BUILD=$(SANITIZED) LANEWISE_FAST_BUILD=$(BUILD) $(PYTEST) tests'
+# Without a GPU these report themselves skipped.
+GPU_UNIT_TESTS = $(addprefix $(BUILD)/,$(filter tests/heap/%,$(UNIT_TESTS)))
+GPU_SUITES = $(foreach test,$(GPU_UNIT_TESTS),'LANEWISE_DEVICE=gpu $(test)') \
+	'LANEWISE_DEVICE=gpu LANEWISE_BUILD=$(BUILD) $(PYTEST) -m on_device tests'
+# models/check.mk and proofs/prove.mk add their quick forms here.
+FORMAL_SUITES =
+
+test: | $(filter setup,$(MAKECMDGOALS)) ## lint, test under ASan and UBSan, check and prove
+	@$(SUBMAKE) -s lint test-programs sanitized-programs
+	@tests/run.sh $(HOST_SUITES) $(GPU_SUITES) $(FORMAL_SUITES)
+
+test-gpu: | $(filter setup,$(MAKECMDGOALS)) ## test on the GPU, under compute-sanitizer too
+	@$(SUBMAKE) -s test-programs
+	@tests/run.sh $(GPU_SUITES) 'tests/sanitize_gpu.sh $(GPU_UNIT_TESTS)'

@@ -1,0 +1,48 @@
+/* Bitmaps of 32-bit words. */
+#ifndef LW_CORE_BITS_H
+#define LW_CORE_BITS_H
+
+#include <lanewise/core/port.h>
+
+/* The mask of bit `index` of a bitmap, within word `index / 32`. */
+LW_CORE uint32_t lw_bit_mask(uint32_t index) {
+    return 1U << (index % 32);
+}
+
+LW_CORE bool lw_bit_test(const uint32_t *bitmap, uint32_t index) {
+    return (bitmap[index / 32] & lw_bit_mask(index)) != 0;
+}
+
+/* The position of the set bit of `word` that has `rank` set bits below it. */
+LW_CORE uint32_t lw_word_select(uint32_t word, uint32_t rank) {
+    uint32_t position = 0;
+    LW_UNROLL
+    for (uint32_t width = 16; width > 0; width /= 2) {
+        uint32_t below = lw_popcount((word >> position) & ((1U << width) - 1));
+        if (rank >= below) {
+            rank -= below;
+            position += width;
+        }
+    }
+    return position;
+}
+
+/* As lw_word_select, over `granules` granules of bitmap, which hold over `rank` set bits. */
+LW_CORE uint32_t lw_bitmap_select(const uint32_t *bitmap, uint32_t granules, uint32_t rank) {
+    uint32_t word = 0;
+    for (; word + 4 < granules * 4; word += 4) {
+        lw_granule four = lw_load_granule(bitmap + word);
+        uint32_t count = lw_popcount(four.word[0]) + lw_popcount(four.word[1]) +
+                         lw_popcount(four.word[2]) + lw_popcount(four.word[3]);
+        if (rank < count) {
+            break;
+        }
+        rank -= count;
+    }
+    for (; word % 4 < 3 && rank >= lw_popcount(bitmap[word]); word++) {
+        rank -= lw_popcount(bitmap[word]);
+    }
+    return word * 32 + lw_word_select(bitmap[word], rank);
+}
+
+#endif

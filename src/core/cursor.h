@@ -1,0 +1,86 @@
+/* A cursor hands out the vacant cells of one region by rank, to any number of lanes at once.
+
+   Its low half is an offer: a region and how many vacancies it has. Its high half counts the
+   ranks asked for. One addition thus reserves ranks and tells whose they are, and since the
+   vacancy bitmap only changes in a collection, no fence is needed. */
+#ifndef LW_CORE_CURSOR_H
+#define LW_CORE_CURSOR_H
+
+#include <lanewise/core/bits.h>
+#include <lanewise/core/runs.h>
+#include <lanewise/core/size_class.h>
+
+#define LW_OFFER_VACANCY (LW_MAX_REGIONS + 1)
+/* No vacancies, and none to come before the next collection. */
+#define LW_OFFER_DRY LW_NO_REGION
+#define LW_CURSOR_RANK ((uint64_t)0x100000000U)
+
+LW_CORE uint32_t lw_offer(uint32_t region, uint32_t vacancies) {
+    return vacancies * LW_OFFER_VACANCY + region;
+}
+
+LW_CORE uint32_t lw_offer_region(uint32_t offer) {
+    return offer % LW_OFFER_VACANCY;
+}
+
+LW_CORE uint32_t lw_offer_vacancies(uint32_t offer) {
+    return offer / LW_OFFER_VACANCY;
+}
+
+/* The granule of the vacant cell of rank `rank`. */
+LW_CORE uint32_t lw_offer_cell(lw_heap_view heap, uint32_t size_class, uint32_t offer,
+                               uint32_t rank) {
+    uint32_t region = lw_offer_region(offer);
+    uint32_t stride = lw_class_granules(size_class);
+    bool all_vacant = (lw_offer_vacancies(offer) + 1) * stride > LW_REGION_GRANULES;
+    if (all_vacant) {
+        return region * LW_REGION_GRANULES + rank * stride;
+    }
+    const uint32_t *vacant = heap.vacant + (uint64_t)region * LW_REGION_BITMAP_WORDS;
+    return region * LW_REGION_GRANULES +
+           lw_bitmap_select(vacant, LW_REGION_BITMAP_WORDS / LW_GRANULE_WORDS, rank);
+}
+
+LW_CORE uint32_t lw_cursor_offer(uint64_t cursor) {
+    return (uint32_t)(cursor % LW_CURSOR_RANK);
+}
+
+LW_CORE uint32_t lw_cursor_asked(uint64_t cursor) {
+    return (uint32_t)(cursor / LW_CURSOR_RANK);
+}
+
+/* Cells that the cursor has yet to hand out. */
+LW_CORE uint32_t lw_cursor_left(uint64_t cursor) {
+    uint32_t vacancies = lw_offer_vacancies(lw_cursor_offer(cursor));
+    return vacancies - lw_min(lw_cursor_asked(cursor), vacancies);
+}
+
+/* True from the addition that crosses a region's end until that lane has refilled the cursor. */
+LW_CORE bool lw_cursor_overdrawn(uint64_t cursor) {
+    uint32_t offer = lw_cursor_offer(cursor);
+    return offer != LW_OFFER_DRY && lw_cursor_asked(cursor) > lw_offer_vacancies(offer);
+}
+
+/* The next region for a class: one with survivors if any is left, to keep free runs long. */
+LW_CORE uint32_t lw_take_offer(lw_heap_view heap, uint32_t size_class) {
+    uint32_t offer = LW_OFFER_DRY;
+    uint32_t offers = heap.pool->offer_count[size_class];
+    uint32_t ticket =
+        offers == 0 ? 0 : lw_fetch_add_relaxed_device(&heap.pool->offer_ticket[size_class], 1);
+    if (ticket < offers) {
+        offer = heap.offers[(uint64_t)size_class * heap.regions + ticket];
+    } else {
+        uint32_t region = lw_take_one_region(heap);
+        if (region == LW_NO_REGION) {
+            return LW_OFFER_DRY;
+        }
+        heap.region_use[region] = LW_USE_CLASS + size_class;
+        offer = lw_offer(region, lw_class_cells(size_class));
+    }
+    uint32_t cells = lw_offer_vacancies(offer);
+    lw_fetch_add64_relaxed_device(&heap.pool->usage,
+                                  lw_usage(cells, cells * lw_class_granules(size_class)));
+    return offer;
+}
+
+#endif

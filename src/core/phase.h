@@ -1,0 +1,119 @@
+/* The phase machine. Every lane of a back end runs
+
+       for (phase = lw_phase_first(..); phase.kind != LW_PHASE_DONE; phase = lw_phase_next(..)) {
+           one lane: lw_phase_lead;  all lanes: cover the phase's items;  barrier;
+       }
+       one lane: lw_phase_lead;
+
+   Items may be covered in any order, by any lane, each exactly once. */
+#ifndef LW_CORE_PHASE_H
+#define LW_CORE_PHASE_H
+
+#include <lanewise/core/rebuild.h>
+#include <lanewise/core/scan.h>
+#include <lanewise/core/survey.h>
+#include <lanewise/core/sweep.h>
+
+/* As a threshold of free bytes, more than any heap has. */
+#define LW_COLLECT_ALWAYS UINT64_MAX
+
+LW_CORE lw_phase lw_phase_first(lw_collector collector) {
+    lw_phase phase = {LW_PHASE_SURVEY, collector.control->first_tally, 0, 0, 0, 0, 0, 0, 0};
+    return phase;
+}
+
+/* A thin frontier that has stopped growing is a set of lists: rounds would be all barrier. */
+LW_CORE bool lw_looks_like_lists(lw_phase last, uint32_t found) {
+    return found < LW_WIDE_FRONTIER && found <= last.found + last.found / 4;
+}
+
+/* The round that takes up what `last` left; the sweep if it left nothing (no_early_stop). */
+LW_CORE lw_phase lw_phase_after_marking(lw_collector collector, lw_phase last, lw_tally tally,
+                                        lw_phase next) {
+    uint32_t arrays = (uint32_t)(tally.arrays / LW_ONE_ARRAY);
+    if (tally.found == 0 && arrays == 0) {
+        next.kind = LW_PHASE_SWEEP;
+        return next;
+    }
+    next.kind = LW_PHASE_MARK;
+    next.found = tally.found;
+    next.frontier = lw_min(tally.found, lw_queue_room(collector, last));
+    next.arrays = lw_min(arrays, collector.array_capacity);
+    next.chunks = (uint32_t)(tally.arrays % LW_ONE_ARRAY);
+    bool overflowed = next.frontier < tally.found || next.arrays < arrays;
+    next.deferred_words = overflowed ? lw_bitmap_words(collector) : 0;
+    next.list_steps = lw_looks_like_lists(last, tally.found) ? collector.list_steps : 0;
+    return next;
+}
+
+/* Called after the barrier that ends `last`. It depends on nothing that the next phase writes,
+   so a late lane comes to the same answer as an early one. */
+LW_CORE lw_phase lw_phase_next(lw_collector collector, lw_phase last, uint64_t min_free_bytes) {
+    lw_tally tally = collector.control->tallies[last.tally];
+    lw_phase next = {LW_PHASE_DONE, (last.tally + 1) % LW_TALLIES, 1 - last.side, 0, 0, 0, 0, 0, 0};
+    if (last.kind == LW_PHASE_SURVEY) {
+        uint64_t free_bytes =
+            (uint64_t)collector.heap.regions * LW_REGION_BYTES - lw_usage_bytes(tally.usage);
+        if (tally.failed != 0 || free_bytes < min_free_bytes) {
+            next.kind = LW_PHASE_ROOTS;
+        }
+    } else if (last.kind == LW_PHASE_ROOTS || last.kind == LW_PHASE_MARK) {
+        return lw_phase_after_marking(collector, last, tally, next);
+    } else if (last.kind == LW_PHASE_SWEEP) {
+        next.kind = LW_PHASE_REBUILD;
+    }
+    return next;
+}
+
+LW_CORE void lw_record_start(lw_record *record, const lw_pool *pool, uint64_t usage) {
+    record->collections++;
+    record->failed_full += pool->failed_full;
+    record->failed_too_large += pool->failed_too_large;
+    if (record->high_water_bytes < lw_usage_bytes(usage)) {
+        record->high_water_bytes = lw_usage_bytes(usage);
+    }
+    record->usage_before = usage;
+    record->rounds = 0;
+    record->region_rounds = 0;
+    record->list_rounds = 0;
+    record->arrays = 0;
+}
+
+LW_CORE void lw_record_round(lw_record *record, lw_phase phase) {
+    record->rounds++;
+    record->region_rounds += phase.deferred_words > 0 ? 1 : 0;
+    record->list_rounds += phase.list_steps > 0 ? 1 : 0;
+    record->arrays += phase.arrays;
+}
+
+/* One lane's housekeeping in each phase, and once after the last. `last` is the kind before. */
+LW_CORE void lw_phase_lead(lw_collector collector, lw_phase phase, lw_phase_kind last,
+                           uint64_t now_ns) {
+    lw_control *control = collector.control;
+    lw_pool *pool = collector.heap.pool;
+    const lw_tally *before = &control->tallies[(phase.tally + LW_TALLIES - 1) % LW_TALLIES];
+    /* A survey that leads to no collection leaves the last one's times alone. */
+    if (phase.kind != last && (phase.kind != LW_PHASE_DONE || last != LW_PHASE_SURVEY)) {
+        control->record.started_ns[phase.kind] = now_ns;
+    }
+    if (phase.kind == LW_PHASE_DONE) {
+        control->first_tally = phase.tally;
+        return;
+    }
+    lw_tally clear = {0, 0, 0, 0};
+    control->tallies[(phase.tally + 1) % LW_TALLIES] = clear;
+    if (phase.kind == LW_PHASE_SURVEY) {
+        control->tallies[phase.tally].failed = pool->failed_full > 0 ? 1 : 0;
+        lw_tally_usage(collector, phase, pool->usage);
+    } else if (phase.kind == LW_PHASE_ROOTS) {
+        lw_record_start(&control->record, pool, before->usage);
+        lw_pool_reset(pool);
+    } else if (phase.kind == LW_PHASE_MARK) {
+        lw_record_round(&control->record, phase);
+    } else if (phase.kind == LW_PHASE_REBUILD) {
+        pool->usage = before->usage;
+        control->record.usage_after = before->usage;
+    }
+}
+
+#endif

@@ -1,0 +1,46 @@
+/* The port: all that the core needs from its target, and the only place that tells targets apart.
+
+   Racing accesses, each one indivisible step, named by order and scope:
+     lw_load_relaxed_device      lw_load64_relaxed_device      lw_load_acquire_device
+     lw_store_relaxed_device     lw_store64_relaxed_device     lw_store_release_device
+     lw_fetch_add_relaxed_device lw_fetch_add64_relaxed_device lw_fetch_or_relaxed_device
+     lw_fetch_max_relaxed_device lw_exchange_relaxed_device    lw_compare_swap_acq_rel_device
+     lw_await_change64_relaxed_device(word, seen)   waits until *word != seen, and returns it
+   Accesses that do not race:
+     lw_load_granule  lw_store_granule   16 aligned bytes at once
+     lw_prefetch                         a hint, without effect on any result
+   Bit counts:
+     lw_popcount  lw_lowest_bit  lw_highest_bit   (the last two need a bit to be set) */
+#ifndef LW_CORE_PORT_H
+#define LW_CORE_PORT_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Sixteen bytes: the unit of allocation and of the bitmaps. */
+typedef struct lw_granule {
+    uint32_t word[4];
+} lw_granule;
+
+/* LW_CORE_COLD keeps a slow path out of its callers' registers. */
+#if defined(__CUDACC__)
+#define LW_CORE static __host__ __device__ __forceinline__
+#define LW_CORE_COLD static inline __host__ __device__ __noinline__
+#define LW_UNROLL _Pragma("unroll")
+#else
+#define LW_CORE static inline
+#define LW_CORE_COLD static inline
+#define LW_UNROLL
+#endif
+
+#if defined(__CUDA_ARCH__)
+#include <lanewise/core/port/cuda.h>
+#elif defined(LW_PORT_HEADER) /* the model checker's and the prover's */
+#include LW_PORT_HEADER
+#else
+#undef LW_UNROLL
+#define LW_UNROLL
+#include <lanewise/core/port/host.h>
+#endif
+
+#endif

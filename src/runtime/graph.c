@@ -1,0 +1,11 @@
+#include "runtime/graph.h"
+
+#include <stdlib.h>
+
+void lw_graph_free(lw_graph *graph) {
+    free(graph->shapes);
+    free(graph->slots);
+    free(graph->payloads);
+    free(graph->roots);
+    *graph = (lw_graph){0};
+}

@@ -1,0 +1,25 @@
+/* An object graph as plain host arrays: what files are read into, and heaps are built from. */
+#ifndef LW_RUNTIME_GRAPH_H
+#define LW_RUNTIME_GRAPH_H
+
+#include <lanewise/core/heap_view.h>
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* Slots and roots hold null, an immediate, or lw_granule_ref(index) for the object of that index:
+   a heap's encoding, with an index where the heap has a granule. All arrays come from malloc. */
+typedef struct lw_graph {
+    size_t object_count;
+    lw_shape *shapes;
+    uint64_t slot_count;
+    lw_ref *slots;           /* each object's slots, one object after another */
+    unsigned char *payloads; /* each object's bytes likewise, unpadded; NULL if all are zero */
+    size_t root_count;
+    lw_ref *roots;
+} lw_graph;
+
+/* Leaves `graph` zeroed. */
+void lw_graph_free(lw_graph *graph);
+
+#endif
