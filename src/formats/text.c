@@ -1,0 +1,215 @@
+#include "formats/text.h"
+
+#include <string.h>
+#include <strings.h>
+
+/* A line must fit the input's window together with a CR LF. */
+#define MAX_LINE_BYTES (LW_INPUT_WINDOW - 2)
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+static bool is_blank(unsigned char byte) {
+    return byte == ' ' || byte == '\t';
+}
+
+static bool is_digit(unsigned char byte) {
+    return byte >= '0' && byte <= '9';
+}
+
+static bool is_separator(unsigned char byte) {
+    return byte == ',' || byte == ';' || byte == '|';
+}
+
+static bool starts_comment(unsigned char byte) {
+    return byte == '#' || byte == '%';
+}
+
+static size_t skip_blanks(lw_span line, size_t at) {
+    while (at < line.size && is_blank(line.data[at])) {
+        at++;
+    }
+    return at;
+}
+
+static size_t skip_digits(lw_span line, size_t at) {
+    while (at < line.size && is_digit(line.data[at])) {
+        at++;
+    }
+    return at;
+}
+
+/* A line has one separator, so that "7<tab>1,234" is refused and not read as 7 and 1. It is what
+   follows a leading number; a space stands for any run of blanks. Names may hold spaces, so
+   between those any other separator goes first. */
+static unsigned char separator_of(lw_span line) {
+    size_t start = skip_blanks(line, 0);
+    size_t after = skip_digits(line, start);
+    if (after > start) {
+        after = skip_blanks(line, after);
+        return after < line.size && is_separator(line.data[after]) ? line.data[after] : ' ';
+    }
+    bool quoted = false;
+    for (size_t at = 0; at < line.size; at++) {
+        quoted ^= line.data[at] == '"';
+        if (!quoted && (is_separator(line.data[at]) || line.data[at] == '\t')) {
+            return line.data[at];
+        }
+    }
+    return ' ';
+}
+
+/* Where the field that starts at `at` ends: at a separator, a comment or the end of the line. */
+static size_t field_end(lw_span line, size_t at, unsigned char separator) {
+    size_t start = at;
+    bool quoted = false;
+    for (; at < line.size; at++) {
+        unsigned char byte = line.data[at];
+        quoted ^= byte == '"' && line.data[start] == '"';
+        bool separates = separator == ' ' ? is_blank(byte) : byte == separator;
+        bool comments = starts_comment(byte) && (at == start || is_blank(line.data[at - 1]));
+        if (!quoted && (separates || comments)) {
+            break;
+        }
+    }
+    return at;
+}
+
+static lw_span unwrap(lw_span field) {
+    while (field.size > 0 && is_blank(field.data[field.size - 1])) {
+        field.size--;
+    }
+    if (field.size >= 2 && field.data[0] == '"' && field.data[field.size - 1] == '"') {
+        return (lw_span){field.data + 1, field.size - 2};
+    }
+    return field;
+}
+
+static void split(lw_text *text) {
+    lw_span line = text->line;
+    unsigned char separator = separator_of(line);
+    size_t at = 0;
+    for (size_t index = 0; index < LW_TEXT_FIELDS; index++) {
+        while (at < line.size && is_blank(line.data[at]) &&
+               (separator != '\t' || line.data[at] != '\t')) {
+            at++;
+        }
+        size_t end = field_end(line, at, separator);
+        lw_span field = unwrap((lw_span){line.data + at, end - at});
+        if (index == 0 && field.size > 0 && starts_comment(field.data[0])) {
+            return; /* a spreadsheet has put a comment in quotes */
+        }
+        text->fields[index] = field;
+        text->field_count = field.size > 0 ? index + 1 : text->field_count;
+        if (end == line.size || starts_comment(line.data[end])) {
+            return;
+        }
+        at = end + 1;
+    }
+}
+
+/* The length of the line ahead. The window then holds it and its whole ending. */
+static lw_status measure_line(lw_text *text, size_t *length, lw_error *error) {
+    lw_input *input = text->input;
+    size_t at = 0;
+    for (;; at++) {
+        if (at > MAX_LINE_BYTES) {
+            return LW_FAIL_AT_LINE(error, text, "the line is longer than the limit of %zu bytes",
+                                   MAX_LINE_BYTES);
+        }
+        if (at + 2 > input->ahead.size) {
+            LW_TRY(lw_input_look(input, at + 2, error));
+        }
+        if (at == input->ahead.size || input->ahead.data[at] == '\n' ||
+            input->ahead.data[at] == '\r') {
+            *length = at;
+            return LW_OK;
+        }
+        if (input->ahead.data[at] == '\0') {
+            return LW_FAIL_AT_LINE(error, text,
+                                   "a zero byte: the file is corrupt, of an unknown binary format, "
+                                   "or UTF-16 text (save that as UTF-8)");
+        }
+    }
+}
+
+lw_status lw_text_next_line(lw_text *text, lw_error *error) {
+    lw_input *input = text->input;
+    text->line_number++;
+    text->field_count = 0;
+    size_t length = 0;
+    LW_TRY(measure_line(text, &length, error));
+    text->ended = input->ahead.size == 0;
+    text->line = (lw_span){lw_input_advance(input, length), length};
+    bool two_byte_ending = input->ahead.size >= 2 && memcmp(input->ahead.data, "\r\n", 2) == 0;
+    lw_input_advance(input, two_byte_ending ? 2 : input->ahead.size > 0);
+    size_t mark = strlen(BYTE_ORDER_MARK);
+    if (length >= mark && memcmp(text->line.data, BYTE_ORDER_MARK, mark) == 0) {
+        text->line = (lw_span){text->line.data + mark, length - mark};
+    }
+    split(text);
+    return LW_OK;
+}
+
+lw_status lw_text_next_row(lw_text *text, lw_error *error) {
+    do {
+        LW_TRY(lw_text_next_line(text, error));
+    } while (!text->ended && text->field_count == 0);
+    return LW_OK;
+}
+
+/* Data frames write 7 as "7.0". "7.000" is not taken, since to many it means 7000. */
+static lw_span without_zero_fraction(lw_span field) {
+    size_t point = skip_digits(field, 0);
+    size_t end = point + 1;
+    while (end < field.size && field.data[end] == '0') {
+        end++;
+    }
+    bool only_zeros = end == field.size && field.data[point] == '.' && end - point != 4;
+    return only_zeros ? (lw_span){field.data, point} : field;
+}
+
+lw_status lw_text_integer(const lw_text *text, size_t field, const char *what, uint64_t *number,
+                          lw_error *error) {
+    if (field >= text->field_count || text->fields[field].size == 0) {
+        return LW_FAIL_AT_LINE(error, text, "%s is missing from '%.*s'", what,
+                               LW_SHOWN(text->line));
+    }
+    lw_span digits = without_zero_fraction(text->fields[field]);
+    if (digits.size == 0 || skip_digits(digits, 0) < digits.size) {
+        return LW_FAIL_AT_LINE(error, text, "%s must be a whole number in plain digits, not '%.*s'",
+                               what, LW_SHOWN(text->fields[field]));
+    }
+    *number = 0;
+    for (size_t at = 0; at < digits.size; at++) {
+        if (__builtin_mul_overflow(*number, 10, number) ||
+            __builtin_add_overflow(*number, digits.data[at] - '0', number)) {
+            return LW_FAIL_AT_LINE(error, text, "%s '%.*s' exceeds 64 bits", what,
+                                   LW_SHOWN(digits));
+        }
+    }
+    return LW_OK;
+}
+
+bool lw_is_word(lw_span field, const char *word) {
+    return field.size == strlen(word) &&
+           strncasecmp((const char *)field.data, word, field.size) == 0;
+}
+
+static size_t skip_one_of(lw_span field, size_t at, const char *bytes) {
+    return at + (at < field.size && strchr(bytes, field.data[at]) != NULL);
+}
+
+bool lw_is_value(lw_span field) {
+    size_t start = skip_one_of(field, 0, "+-");
+    size_t point = skip_digits(field, start);
+    size_t fraction = skip_one_of(field, point, ".,");
+    size_t end = skip_digits(field, fraction);
+    if (point == start && end == fraction) {
+        lw_span word = {field.data + start, field.size - start};
+        return lw_is_word(word, "inf") || lw_is_word(word, "infinity") || lw_is_word(word, "nan");
+    }
+    /* Fortran may write its exponent with a D. */
+    size_t letter_end = skip_one_of(field, end, "eEdD");
+    size_t exponent = skip_one_of(field, letter_end, "+-");
+    return end == field.size || (letter_end > end && exponent < field.size &&
+                                 skip_digits(field, exponent) == field.size);
+}
