@@ -1,0 +1,103 @@
+#include "cli/collect.h"
+#include "cli/options.h"
+#include "cli/terminal.h"
+
+#include <inttypes.h>
+
+static double collect_ms(const lw_heap_stats *stats) {
+    return stats->roots_ms + stats->mark_ms + stats->sweep_ms;
+}
+
+static const char *plural(uint64_t count) {
+    return count == 1 ? "" : "s";
+}
+
+static void print_setting(const collect_request *request, const collect_result *result) {
+    const traversal *graph = &result->expected;
+    printf("File     ");
+    print_escaped(stdout, request->path);
+    printf(" (%s", result->format);
+    if (result->title_lines > 0) {
+        printf(", below %" PRIu32 " title line%s", result->title_lines,
+               plural(result->title_lines));
+    }
+    printf(")\nGraph    %s reference%s, %s root%s, depth %s\n",
+           count_figure(graph->references).text, plural(graph->references),
+           count_figure(graph->roots).text, plural(graph->roots), count_figure(graph->depth).text);
+    printf("Device   %s, %s", device_name(result->device.device), result->device.name);
+    if (result->device.why[0] != '\0') {
+        printf(" (no GPU: %s)", result->device.why);
+    }
+    printf("\nHeap     %s, and %s of metadata\n", bytes_figure(result->stats.capacity_bytes).text,
+           bytes_figure(result->stats.metadata_bytes).text);
+}
+
+static void print_row(const char *name, uint64_t objects, uint64_t bytes, uint64_t all_objects) {
+    double share = all_objects > 0 ? 100.0 * (double)objects / (double)all_objects : 0;
+    printf("%-8s %13s %7.1f%% %11s\n", name, count_figure(objects).text, share,
+           bytes_figure(bytes).text);
+}
+
+void collect_print_text(const collect_request *request, const collect_result *result) {
+    const lw_heap_stats *stats = &result->stats;
+    print_setting(request, result);
+    printf("\n%-8s %13s %8s %11s\n", "", "objects", "share", "size");
+    print_row("Before", result->objects, stats->live_bytes + stats->freed_bytes, result->objects);
+    print_row("Live", stats->live_objects, stats->live_bytes, result->objects);
+    print_row("Freed", stats->freed_objects, stats->freed_bytes, result->objects);
+    printf("\nPause    %s: roots %s, mark %s in %s round%s, sweep %s\n",
+           time_figure(collect_ms(stats)).text, time_figure(stats->roots_ms).text,
+           time_figure(stats->mark_ms).text, count_figure(stats->rounds).text,
+           plural(stats->rounds), time_figure(stats->sweep_ms).text);
+    printf("Other    reading %s, building the heap %s, checking %s\n",
+           time_figure(result->read_ms).text, time_figure(result->build_ms).text,
+           time_figure(result->check_ms).text);
+    printf("Check    passed: the survivors are exactly what a sequential traversal reaches\n");
+    if (request->save_path != NULL) {
+        printf("Saved    ");
+        print_escaped(stdout, request->save_path);
+        printf(request->keep_garbage ? " (with the garbage)\n" : " (the live objects)\n");
+    }
+}
+
+lw_status collect_print_json(const collect_request *request, const collect_result *result,
+                             lw_error *error) {
+    const lw_heap_stats *stats = &result->stats;
+    const char *why = result->device.why;
+    const struct {
+        const char *key;
+        json_t *value;
+    } members[] = {
+        {"file", path_to_json(request->path)},
+        {"format", json_string(result->format)},
+        {"device", json_string(device_name(result->device.device))},
+        {"device_name", json_string(result->device.name)},
+        {"device_reason", why[0] != '\0' ? json_string(why) : json_null()},
+        {"objects", json_integer((json_int_t)result->objects)},
+        {"references", json_integer((json_int_t)result->expected.references)},
+        {"roots", json_integer((json_int_t)result->expected.roots)},
+        {"live", json_integer((json_int_t)stats->live_objects)},
+        {"freed", json_integer((json_int_t)stats->freed_objects)},
+        {"depth", json_integer((json_int_t)result->expected.depth)},
+        {"rounds", json_integer((json_int_t)stats->rounds)},
+        {"live_bytes", json_integer((json_int_t)stats->live_bytes)},
+        {"freed_bytes", json_integer((json_int_t)stats->freed_bytes)},
+        {"heap_bytes", json_integer((json_int_t)stats->capacity_bytes)},
+        {"metadata_bytes", json_integer((json_int_t)stats->metadata_bytes)},
+        {"read_ms", json_real(result->read_ms)},
+        {"build_ms", json_real(result->build_ms)},
+        {"collect_ms", json_real(collect_ms(stats))},
+        {"mark_ms", json_real(stats->mark_ms)},
+        {"sweep_ms", json_real(stats->sweep_ms)},
+        {"check_ms", json_real(result->check_ms)},
+    };
+    json_t *object = json_object();
+    for (size_t index = 0; index < sizeof members / sizeof *members; index++) {
+        /* This releases the value even when it fails. */
+        if (json_object_set_new(object, members[index].key, members[index].value) != 0) {
+            json_decref(object);
+            object = NULL;
+        }
+    }
+    return print_json(object, error);
+}

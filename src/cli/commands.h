@@ -1,0 +1,7 @@
+/* The subcommands. Each takes its own name as argv[0] and returns an exit status. */
+#ifndef LW_CLI_COMMANDS_H
+#define LW_CLI_COMMANDS_H
+
+int collect_command(int argc, char **argv);
+
+#endif

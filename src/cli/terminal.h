@@ -1,0 +1,42 @@
+/* How every subcommand speaks: failures, progress, figures and JSON. */
+#ifndef LW_CLI_TERMINAL_H
+#define LW_CLI_TERMINAL_H
+
+#include "runtime/status.h"
+
+#include <jansson.h>
+#include <stdint.h>
+#include <stdio.h>
+
+enum {
+    EXIT_DONE = 0,
+    EXIT_CHECK_FAILED = 1,
+    EXIT_BAD_INPUT = 2,
+    EXIT_NO_GPU = 3,
+};
+
+/* Returned by value, so that several can be the arguments of one printf. */
+typedef struct figure {
+    char text[32];
+} figure;
+
+figure count_figure(uint64_t count);     /* 1,234,567 */
+figure bytes_figure(uint64_t bytes);     /* 1.2 MiB */
+figure time_figure(double milliseconds); /* 12.3 ms */
+
+/* For text that came from outside: what is not printable UTF-8 appears as \xNN. */
+void print_escaped(FILE *stream, const char *text);
+
+/* Prints the message and returns the exit status that goes with it. */
+int report_failure(const lw_error *error);
+
+/* Replaces the line of progress, if standard error is a terminal. NULL erases it. */
+void show_progress(const char *step);
+
+/* The path itself if it is UTF-8, as JSON demands, and otherwise its escaped form. */
+json_t *path_to_json(const char *path);
+
+/* Prints and releases `object`, which is NULL if there was no memory to build it. */
+lw_status print_json(json_t *object, lw_error *error);
+
+#endif
