@@ -1,0 +1,155 @@
+/* The current CUDA device. */
+#include "runtime/cuda_status.h"
+#include "runtime/device.h"
+
+#include <cinttypes>
+#include <cstdio>
+
+/* Built for the same cards as every other kernel, so it tells whether they will load. */
+static __global__ void probe_kernel() {}
+
+int lw_gpu_probe(char *text, size_t size) {
+    int gpu = 0;
+    cudaDeviceProp card;
+    cudaError_t result = cudaGetDevice(&gpu);
+    if (result == cudaSuccess) {
+        result = cudaGetDeviceProperties(&card, gpu);
+    }
+    if (result != cudaSuccess) {
+        (void)cudaGetLastError();
+        int driver = 0;
+        (void)cudaDriverGetVersion(&driver);
+        snprintf(text, size, "%s",
+                 driver == 0 ? "no NVIDIA driver is loaded" : cudaGetErrorString(result));
+        return 0;
+    }
+    cudaFuncAttributes attributes;
+    result = cudaFuncGetAttributes(&attributes, probe_kernel);
+    if (result != cudaSuccess || !card.cooperativeLaunch) {
+        (void)cudaGetLastError();
+        snprintf(text, size, "%.100s (sm_%d%d): %s", card.name, card.major, card.minor,
+                 result != cudaSuccess ? cudaGetErrorString(result) : "no cooperative launch");
+        return 0;
+    }
+    snprintf(text, size, "%s", card.name);
+    return 1;
+}
+
+static lw_status allocate(uint64_t bytes, void **memory, lw_error *error) {
+    char doing[64];
+    snprintf(doing, sizeof doing, "allocating %" PRIu64 " bytes on the GPU", bytes);
+    *memory = nullptr;
+    return lw_cuda_status(cudaMalloc(memory, bytes), doing, error);
+}
+
+static void release(void *memory) {
+    if (memory != nullptr) {
+        (void)cudaFree(memory);
+    }
+}
+
+static lw_status finish(cudaError_t started, lw_stream stream, lw_error *error) {
+    LW_TRY(lw_cuda_status(started, "accessing GPU memory", error));
+    return lw_cuda_status(cudaStreamSynchronize(stream), "waiting for the stream", error);
+}
+
+static lw_status copy(void *to, const void *from, uint64_t bytes, lw_stream stream,
+                      lw_error *error) {
+    return finish(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream), stream, error);
+}
+
+static lw_status zero(void *memory, uint64_t bytes, lw_stream stream, lw_error *error) {
+    return finish(cudaMemsetAsync(memory, 0, bytes, stream), stream, error);
+}
+
+static lw_status check_readable(const void *memory, const char *name, lw_error *error) {
+    cudaPointerAttributes attributes;
+    LW_TRY(lw_cuda_status(cudaPointerGetAttributes(&attributes, memory), name, error));
+    if (attributes.type == cudaMemoryTypeUnregistered || attributes.devicePointer != memory) {
+        return LW_FAIL(error, LW_ERROR_ARGUMENT,
+                       "%s (%p) is not in device, managed or pinned memory", name, memory);
+    }
+    return LW_OK;
+}
+
+static lw_status streams_open(lw_stream_set *set, lw_error *error) {
+    LW_TRY(lw_cuda_status(cudaGetDevice(&set->gpu), "finding the current GPU", error));
+    for (cudaEvent_t *event : {&set->relay, &set->scattered}) {
+        LW_TRY(lw_cuda_status(cudaEventCreateWithFlags(event, cudaEventDisableTiming),
+                              "creating an event", error));
+    }
+    return LW_OK;
+}
+
+static void streams_close(lw_stream_set *set) {
+    for (cudaEvent_t event : {set->relay, set->scattered}) {
+        if (event != nullptr) {
+            (void)cudaEventDestroy(event);
+        }
+    }
+}
+
+/* The capture that `stream` is in, or 0. The legacy stream is never in one, and asking about it
+   during a capture is an error. */
+static lw_status find_capture(lw_stream stream, unsigned long long *capture, lw_error *error) {
+    cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+    unsigned long long id = 0;
+    if (stream != nullptr && stream != cudaStreamLegacy) {
+        LW_TRY(lw_cuda_status(cudaStreamGetCaptureInfo(stream, &status, &id), "querying a stream",
+                              error));
+    }
+    *capture = status == cudaStreamCaptureStatusNone ? 0 : id + 1;
+    return LW_OK;
+}
+
+static lw_status record(cudaEvent_t event, lw_stream stream, lw_error *error) {
+    return lw_cuda_status(cudaEventRecord(event, stream), "ordering streams", error);
+}
+
+static lw_status await(lw_stream stream, cudaEvent_t event, lw_error *error) {
+    return lw_cuda_status(cudaStreamWaitEvent(stream, event, 0), "ordering streams", error);
+}
+
+/* Calls `order` on each other member that is in the same capture as `stream`, or likewise in none. */
+template <typename Order>
+static lw_status for_each_peer(const lw_stream_set *set, lw_stream stream,
+                               unsigned long long capture, lw_error *error, Order order) {
+    for (size_t index = 0; index < set->count; index++) {
+        unsigned long long its_capture = 0;
+        LW_TRY(find_capture(set->streams[index], &its_capture, error));
+        if (set->streams[index] != stream && its_capture == capture) {
+            LW_TRY(order(set->streams[index]));
+        }
+    }
+    return LW_OK;
+}
+
+static lw_status gather(lw_stream_set *set, lw_stream stream, lw_error *error) {
+    int gpu = 0;
+    LW_TRY(lw_cuda_status(cudaGetDevice(&gpu), "finding the current GPU", error));
+    if (gpu != set->gpu) {
+        return LW_FAIL(error, LW_ERROR_ARGUMENT, "the handle is for GPU %d, but GPU %d is current",
+                       set->gpu, gpu);
+    }
+    unsigned long long capture = 0;
+    LW_TRY(find_capture(stream, &capture, error));
+    if (capture == 0) {
+        LW_TRY(await(stream, set->scattered, error));
+    }
+    return for_each_peer(set, stream, capture, error, [&](lw_stream peer) {
+        LW_TRY(record(set->relay, peer, error));
+        return await(stream, set->relay, error);
+    });
+}
+
+static lw_status scatter(lw_stream_set *set, lw_stream stream, lw_error *error) {
+    unsigned long long capture = 0;
+    LW_TRY(find_capture(stream, &capture, error));
+    cudaEvent_t event = capture == 0 ? set->scattered : set->relay;
+    LW_TRY(record(event, stream, error));
+    return for_each_peer(set, stream, capture, error,
+                         [&](lw_stream peer) { return await(peer, event, error); });
+}
+
+const lw_device_ops lw_gpu_ops = {allocate,     release,       copy,   zero,   check_readable,
+                                  streams_open, streams_close, gather, scatter};
