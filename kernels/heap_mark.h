@@ -1,0 +1,110 @@
+/* How the grid covers the roots and a round of marking. */
+#ifndef LW_KERNELS_HEAP_MARK_H
+#define LW_KERNELS_HEAP_MARK_H
+
+#include "heap_grid.h"
+
+#include <lanewise/core/phase.h>
+
+/* Twice what one step can add, so that each reservation in the queue is for over 128 objects. */
+static constexpr uint32_t STAGE_CAPACITY = 2 * LW_WARP_LANES * LW_WINDOW;
+
+/* A warp's part in a phase. Objects that its lanes win wait in shared memory, and reach the
+   queue in coalesced batches. All lanes call every method together. */
+struct warp_marker {
+    const lw_collector &collector;
+    const lw_phase &phase;
+    lw_ref *stage;
+    uint32_t staged;
+
+    __device__ __forceinline__ void flush() {
+        if (staged == 0) {
+            return;
+        }
+        uint32_t first = lw_lane() == 0 ? lw_frontier_reserve(collector, phase, staged) : 0;
+        first = __shfl_sync(LW_ALL_LANES, first, 0);
+        __syncwarp();
+#pragma unroll 1
+        for (uint32_t rank = lw_lane(); rank < staged; rank += LW_WARP_LANES) {
+            lw_frontier_place(collector, phase, first + rank, stage[rank]);
+        }
+        __syncwarp();
+        staged = 0;
+    }
+
+    __device__ __forceinline__ void add(lw_window won) {
+#pragma unroll
+        for (lw_ref object : won.ref) {
+            uint32_t winners = __ballot_sync(LW_ALL_LANES, object != 0);
+            if (object != 0) {
+                stage[staged + lw_lane_rank(winners)] = object;
+            }
+            staged += lw_popcount(winners);
+        }
+        if (staged > STAGE_CAPACITY - LW_WARP_LANES * LW_WINDOW) {
+            flush();
+        }
+    }
+
+    __device__ __forceinline__ void run(lw_scan scan) {
+        while (__any_sync(LW_ALL_LANES, scan.slots > 0)) {
+            add(scan.slots > 0 ? lw_scan_step(collector, phase, &scan) : lw_window{});
+        }
+    }
+
+    /* `place` is this warp's among those that share the range. */
+    __device__ __forceinline__ void cover_range(lw_roots range, uint32_t place) {
+        uint64_t count = lw_roots_count(range);
+        for (uint64_t first = place * LW_WARP_LANES; first < count; first += grid_lanes()) {
+            uint64_t root = first + lw_lane();
+            add(root < count ? lw_scan_root(collector, range, root) : lw_window{});
+        }
+    }
+
+    /* Range i starts at warp i, so many short ranges spread as well as one long one. */
+    __device__ __forceinline__ void cover_roots() {
+        const lw_roots *ranges = collector.control->root_ranges;
+        uint32_t count = collector.control->root_range_count;
+        for (uint32_t first = 0; first < count; first += LW_WARP_LANES) {
+            uint32_t index = first + lw_lane();
+            uint32_t place = (grid_warp() + grid_warps() - index % grid_warps()) % grid_warps();
+            bool has_share = index < count && place * LW_WARP_LANES < ranges[index].capacity;
+            for (uint32_t shares = __ballot_sync(LW_ALL_LANES, has_share); shares != 0;
+                 shares &= shares - 1) {
+                uint32_t lane = lw_lowest_bit(shares);
+                cover_range(ranges[first + lane], __shfl_sync(LW_ALL_LANES, place, (int)lane));
+            }
+        }
+    }
+
+    __device__ __forceinline__ void cover_frontier() {
+        for (uint32_t item = grid_lane(); item - lw_lane() < phase.frontier; item += grid_lanes()) {
+            run(item < phase.frontier ? lw_scan_frontier(collector, phase, item)
+                                      : lw_scan_nothing());
+        }
+    }
+
+    /* From the last warp down, since a thin frontier occupies the first. */
+    __device__ __forceinline__ void cover_chunks() {
+        for (uint32_t chunk = grid_warps() - 1 - grid_warp(); chunk < phase.chunks;
+             chunk += grid_warps()) {
+            run(lw_scan_chunk(collector, phase, chunk, lw_lane()));
+        }
+    }
+
+    /* The region scan. A lane takes `span` bitmap words: one, or a whole region's. */
+    __device__ __forceinline__ void cover_deferred(uint32_t span) {
+        uint32_t items = phase.deferred_words / span;
+        for (uint32_t item = grid_lane(); item - lw_lane() < items; item += grid_lanes()) {
+            for (uint32_t word = item * span; word < (item + 1) * span; word++) {
+                uint32_t bits = item < items ? lw_take_deferred(collector, word) : 0;
+                for (; __any_sync(LW_ALL_LANES, bits != 0); bits &= bits - 1) {
+                    run(bits != 0 ? lw_scan_deferred(collector, phase, word, bits)
+                                  : lw_scan_nothing());
+                }
+            }
+        }
+    }
+};
+
+#endif
