@@ -61,11 +61,29 @@ static lw_status read_vertex(const lw_text *text, size_t column, const char *wha
     return LW_OK;
 }
 
+/* A run of tabs is one separator, so an empty cell would let a weight slip into an id's place. */
+static lw_status check_cells(const lw_text *text, size_t usual_count, lw_edge_columns columns,
+                             lw_error *error) {
+    size_t last_id = columns.source > columns.target ? columns.source : columns.target;
+    if (text->field_count >= usual_count || text->field_count <= last_id) {
+        return LW_OK;
+    }
+    for (const unsigned char *at = text->line.data; at < text->fields[last_id].data; at++) {
+        if (*at == '\t' && (at == text->line.data || at[-1] == '\t')) {
+            return LW_FAIL_AT_LINE(error, text, "a cell between tabs is empty in '%.*s'",
+                                   LW_SHOWN(text->line));
+        }
+    }
+    return LW_OK;
+}
+
 static lw_status read_edges(lw_text *text, lw_edge_columns columns, lw_buffer *edges,
                             lw_graph_file *file, lw_error *error) {
     lw_id_table *ids = &file->ids;
     uint32_t root = 0; /* the first source, and then the one with the smallest id */
+    size_t usual_count = text->field_count;
     while (!text->ended) {
+        LW_TRY(check_cells(text, usual_count, columns, error));
         uint32_t source = 0;
         uint32_t target = 0;
         LW_TRY(read_vertex(text, columns.source, "the source id", ids, &source, error));

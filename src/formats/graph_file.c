@@ -10,7 +10,7 @@
 /* Words, and no numbers where a line of data has them: "x 2" may be data with a fault in it. */
 static bool is_title(const lw_text *text) {
     for (size_t field = 0; field < text->field_count && field < 2; field++) {
-        if (lw_is_value(text->fields[field])) {
+        if (lw_is_numeral(text->fields[field])) {
             return false;
         }
     }
@@ -42,7 +42,7 @@ static lw_status read_text(lw_text *text, lw_graph_file *file, lw_error *error) 
     }
     text->line_number = first_title;
     return LW_FAIL_AT_LINE(error, text,
-                           "unknown format: not a heap snapshot, an HPROF dump, a Matrix Market "
+                           "no data found: not a heap snapshot, an HPROF dump, a Matrix Market "
                            "file, or an edge list with two whole numbers on each line");
 }
 

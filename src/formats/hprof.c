@@ -151,20 +151,15 @@ static lw_status read_array(segment *from, lw_error *error) {
 
 static lw_status add_object_id(segment *from, uint64_t id, lw_error *error) {
     lw_id_table *ids = from->dump->ids;
-    uint32_t next = ids->count;
-    if (next == LW_MAX_OBJECTS) {
+    if (ids->count == LW_MAX_OBJECTS) {
         return LW_FAIL_AT_BYTE(error, from->dump->input, from->object.offset,
                                "more than the limit of %u objects", LW_MAX_OBJECTS);
     }
     if (id == 0) {
         return FAIL_IN_RECORD(error, from, "an object has id 0, which means null");
     }
-    uint32_t index = lw_id_table_add(ids, id);
-    if (index == LW_NO_INDEX) {
+    if (!lw_id_table_append(ids, id)) {
         return LW_FAIL_FILE_MEMORY(error, from->dump->input->path);
-    }
-    if (index != next) {
-        return FAIL_IN_RECORD(error, from, "object 0x%" PRIx64 " is dumped twice", id);
     }
     return LW_OK;
 }

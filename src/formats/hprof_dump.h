@@ -39,7 +39,7 @@ typedef struct lw_hprof_class {
 typedef struct lw_hprof_dump {
     lw_input *input;
     size_t id_size;
-    lw_id_table *ids;      /* of the objects, in the file's order */
+    lw_id_table *ids;      /* of the objects, in the file's order; linking indexes it */
     lw_buffer objects;     /* lw_hprof_object, likewise */
     lw_buffer values;      /* the objects' ids and fields, as in the file */
     lw_buffer classes;     /* lw_hprof_class */

@@ -29,7 +29,8 @@ typedef struct linker {
     const lw_hprof_class *classes;
     const uint8_t *field_types;
     layout *layouts;
-    const unsigned char *values; /* the next object's */
+    const unsigned char *values;       /* the next object's */
+    uint64_t waiting[LW_ID_LOOKAHEAD]; /* the ids of the latest slots, not yet looked up */
     lw_graph *graph;
 } linker;
 
@@ -39,7 +40,8 @@ static lw_ref reference_to(const linker *state, uint64_t id) {
     return index == LW_NO_INDEX ? 0 : lw_granule_ref(index);
 }
 
-static uint32_t class_at(const linker *state, lw_ref reference) {
+static uint32_t find_class(const linker *state, uint64_t id) {
+    lw_ref reference = reference_to(state, id);
     if (reference == 0 || state->objects[lw_ref_granule(reference)].kind != LW_HPROF_CLASS) {
         return NO_CLASS;
     }
@@ -73,7 +75,7 @@ static lw_status find_layout(linker *state, uint32_t class, lw_error *error) {
         state->layouts[class] = (layout){.state = ON_PATH, .subclass = below};
         below = class;
         const lw_hprof_class *record = &state->classes[below];
-        class = class_at(state, reference_to(state, record->super_id));
+        class = find_class(state, record->super_id);
         if (class == NO_CLASS && record->super_id != 0) {
             return FAIL_AT_OBJECT(error, state, record->object,
                                   "has superclass 0x%" PRIx64 ", which is no class in the dump",
@@ -90,10 +92,18 @@ static lw_status find_layout(linker *state, uint32_t class, lw_error *error) {
     return LW_OK;
 }
 
+/* Queues the id of the next slot, and fills in the slot whose id has waited longest. */
+static void pass_id(linker *state, uint64_t slot, uint64_t id) {
+    uint64_t *waiting = &state->waiting[slot % LW_ID_LOOKAHEAD];
+    if (slot >= LW_ID_LOOKAHEAD) {
+        state->graph->slots[slot - LW_ID_LOOKAHEAD] = reference_to(state, *waiting);
+    }
+    *waiting = id;
+    lw_id_table_prefetch(state->dump->ids, id);
+}
+
 static void link_id(linker *state) {
-    lw_graph *graph = state->graph;
-    graph->slots[graph->slot_count++] =
-        reference_to(state, lw_hprof_id(state->dump, state->values));
+    pass_id(state, state->graph->slot_count++, lw_hprof_id(state->dump, state->values));
     state->values += state->dump->id_size;
 }
 
@@ -130,7 +140,7 @@ static lw_status link_object(linker *state, size_t object, lw_error *error) {
     const lw_hprof_object *record = &state->objects[object];
     lw_shape *shape = &state->graph->shapes[object];
     *shape = (lw_shape){.slots = record->id_count, .bytes = record->bytes};
-    const lw_ref *slots = state->graph->slots + state->graph->slot_count;
+    const unsigned char *first_id = state->values;
     for (uint32_t slot = 0; slot < record->id_count; slot++) {
         link_id(state);
     }
@@ -138,7 +148,7 @@ static lw_status link_object(linker *state, size_t object, lw_error *error) {
         shape->tag = record->kind == LW_HPROF_CLASS ? TAG_CLASS : record->element_type;
         return LW_OK;
     }
-    uint32_t class = class_at(state, slots[0]);
+    uint32_t class = find_class(state, lw_hprof_id(state->dump, first_id));
     shape->tag = class == NO_CLASS ? TAG_UNKNOWN_CLASS : TAG_FIRST_CLASS + class;
     if (record->kind == LW_HPROF_INSTANCE) {
         return link_fields(state, object, class, error);
@@ -148,12 +158,19 @@ static lw_status link_object(linker *state, size_t object, lw_error *error) {
 
 static lw_status link_all(linker *state, lw_error *error) {
     lw_graph *graph = state->graph;
+    uint32_t repeated = LW_NO_INDEX;
     if (graph->shapes == NULL || graph->slots == NULL || graph->roots == NULL ||
-        state->layouts == NULL) {
+        state->layouts == NULL || !lw_id_table_index(state->dump->ids, &repeated)) {
         return LW_FAIL_FILE_MEMORY(error, state->dump->input->path);
+    }
+    if (repeated != LW_NO_INDEX) {
+        return FAIL_AT_OBJECT(error, state, repeated, "%s", "is dumped twice");
     }
     for (size_t object = 0; object < graph->object_count; object++) {
         LW_TRY(link_object(state, object, error));
+    }
+    for (uint64_t beyond = 0; beyond < LW_ID_LOOKAHEAD; beyond++) {
+        pass_id(state, graph->slot_count + beyond, 0);
     }
     const lw_id_table *root_ids = &state->dump->root_ids;
     for (size_t index = 0; index < root_ids->count; index++) {

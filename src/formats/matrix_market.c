@@ -3,7 +3,6 @@
 #include "formats/edges.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 /* Every row costs memory, though an empty one takes no room in the file. This many rows beyond
    those that the entries can name cost about 600 MB; a header that claims more is refused. */
@@ -42,24 +41,42 @@ typedef struct position {
     uint64_t column;
 } position;
 
-/* Takes the next word off the front of `rest`. To the other lines' rules a banner is a comment,
-   so it has its own: any separator or quote ends a word. */
+static bool in_word(unsigned char byte) {
+    return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') || byte == '-';
+}
+
+/* Takes the next word off the front of `rest`. By the rules of other lines, a banner is a comment
+   and has no fields. */
 static lw_span next_word(lw_span *rest) {
-    const char *gaps = " \t,;|\"%";
-    for (; rest->size > 0 && strchr(gaps, *rest->data) != NULL; rest->size--) {
+    for (; rest->size > 0 && !in_word(*rest->data); rest->size--) {
         rest->data++;
     }
     lw_span word = {rest->data, 0};
-    for (; rest->size > 0 && strchr(gaps, *rest->data) == NULL; rest->size--) {
+    for (; rest->size > 0 && in_word(*rest->data); rest->size--) {
         rest->data++;
         word.size++;
     }
     return word;
 }
 
+/* Moves `rest` past "%MatrixMarket". It looks all along the line, because a matrix whose banner
+   went unnoticed would pass for an edge list. */
+static bool skip_banner_start(lw_span *rest) {
+    if (rest->size > 0 && *rest->data == '#') {
+        return false;
+    }
+    for (bool first = true; rest->size > 0; first = false) {
+        lw_span word = next_word(rest);
+        if (lw_is_word(word, "MatrixMarket") && (first || word.data[-1] == '%')) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool lw_matrix_market_detect(const lw_text *text) {
     lw_span rest = text->line;
-    return lw_is_word(next_word(&rest), "MatrixMarket");
+    return skip_banner_start(&rest);
 }
 
 static lw_status choose(const lw_text *text, lw_span *rest, const char *const *words,
@@ -76,7 +93,7 @@ static lw_status choose(const lw_text *text, lw_span *rest, const char *const *w
 
 static lw_status read_banner(const lw_text *text, matrix *header, lw_error *error) {
     lw_span rest = text->line;
-    (void)next_word(&rest);
+    (void)skip_banner_start(&rest);
     size_t object = 0;
     size_t field = 0;
     LW_TRY(choose(text, &rest, OBJECTS, "matrix", &object, error));
@@ -149,7 +166,7 @@ static lw_status check_values(const lw_text *text, size_t first, size_t count, l
         return LW_FAIL_AT_LINE(error, text, "a value is missing from '%.*s'", LW_SHOWN(text->line));
     }
     for (size_t field = first; field < first + count; field++) {
-        if (!lw_is_value(text->fields[field])) {
+        if (!lw_is_numeral(text->fields[field])) {
             return LW_FAIL_AT_LINE(error, text, "the value '%.*s' is not a number",
                                    LW_SHOWN(text->fields[field]));
         }

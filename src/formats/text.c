@@ -1,7 +1,6 @@
 #include "formats/text.h"
 
 #include <string.h>
-#include <strings.h>
 
 /* A line must fit the input's window together with a CR LF. */
 #define MAX_LINE_BYTES (LW_INPUT_WINDOW - 2)
@@ -11,27 +10,28 @@ static bool is_blank(unsigned char byte) {
     return byte == ' ' || byte == '\t';
 }
 
-static bool is_digit(unsigned char byte) {
-    return byte >= '0' && byte <= '9';
-}
-
 static bool is_separator(unsigned char byte) {
     return byte == ',' || byte == ';' || byte == '|';
 }
 
-static bool starts_comment(unsigned char byte) {
-    return byte == '#' || byte == '%';
+/* A spreadsheet's failed formula is no comment: its row must not vanish in silence. */
+static bool starts_comment(lw_span line, size_t at) {
+    static const char *const failures[] = {"#N/A",   "#REF!", "#VALUE!", "#DIV/0!",
+                                           "#NAME?", "#NUM!", "#NULL!"};
+    if (at == line.size || (line.data[at] != '#' && line.data[at] != '%')) {
+        return false;
+    }
+    for (size_t index = 0; index < sizeof failures / sizeof *failures; index++) {
+        size_t length = strlen(failures[index]);
+        if (length <= line.size - at && memcmp(line.data + at, failures[index], length) == 0) {
+            return false;
+        }
+    }
+    return true;
 }
 
 static size_t skip_blanks(lw_span line, size_t at) {
     while (at < line.size && is_blank(line.data[at])) {
-        at++;
-    }
-    return at;
-}
-
-static size_t skip_digits(lw_span line, size_t at) {
-    while (at < line.size && is_digit(line.data[at])) {
         at++;
     }
     return at;
@@ -42,7 +42,7 @@ static size_t skip_digits(lw_span line, size_t at) {
    between those any other separator goes first. */
 static unsigned char separator_of(lw_span line) {
     size_t start = skip_blanks(line, 0);
-    size_t after = skip_digits(line, start);
+    size_t after = lw_numeral_end(line, start);
     if (after > start) {
         after = skip_blanks(line, after);
         return after < line.size && is_separator(line.data[after]) ? line.data[after] : ' ';
@@ -65,7 +65,7 @@ static size_t field_end(lw_span line, size_t at, unsigned char separator) {
         unsigned char byte = line.data[at];
         quoted ^= byte == '"' && line.data[start] == '"';
         bool separates = separator == ' ' ? is_blank(byte) : byte == separator;
-        bool comments = starts_comment(byte) && (at == start || is_blank(line.data[at - 1]));
+        bool comments = (at == start || is_blank(line.data[at - 1])) && starts_comment(line, at);
         if (!quoted && (separates || comments)) {
             break;
         }
@@ -94,12 +94,12 @@ static void split(lw_text *text) {
         }
         size_t end = field_end(line, at, separator);
         lw_span field = unwrap((lw_span){line.data + at, end - at});
-        if (index == 0 && field.size > 0 && starts_comment(field.data[0])) {
+        if (index == 0 && starts_comment(field, 0)) {
             return; /* a spreadsheet has put a comment in quotes */
         }
         text->fields[index] = field;
         text->field_count = field.size > 0 ? index + 1 : text->field_count;
-        if (end == line.size || starts_comment(line.data[end])) {
+        if (end == line.size || starts_comment(line, end)) {
             return;
         }
         at = end + 1;
@@ -156,60 +156,16 @@ lw_status lw_text_next_row(lw_text *text, lw_error *error) {
     return LW_OK;
 }
 
-/* Data frames write 7 as "7.0". "7.000" is not taken, since to many it means 7000. */
-static lw_span without_zero_fraction(lw_span field) {
-    size_t point = skip_digits(field, 0);
-    size_t end = point + 1;
-    while (end < field.size && field.data[end] == '0') {
-        end++;
-    }
-    bool only_zeros = end == field.size && field.data[point] == '.' && end - point != 4;
-    return only_zeros ? (lw_span){field.data, point} : field;
-}
-
 lw_status lw_text_integer(const lw_text *text, size_t field, const char *what, uint64_t *number,
                           lw_error *error) {
     if (field >= text->field_count || text->fields[field].size == 0) {
         return LW_FAIL_AT_LINE(error, text, "%s is missing from '%.*s'", what,
                                LW_SHOWN(text->line));
     }
-    lw_span digits = without_zero_fraction(text->fields[field]);
-    if (digits.size == 0 || skip_digits(digits, 0) < digits.size) {
-        return LW_FAIL_AT_LINE(error, text, "%s must be a whole number in plain digits, not '%.*s'",
-                               what, LW_SHOWN(text->fields[field]));
-    }
-    *number = 0;
-    for (size_t at = 0; at < digits.size; at++) {
-        if (__builtin_mul_overflow(*number, 10, number) ||
-            __builtin_add_overflow(*number, digits.data[at] - '0', number)) {
-            return LW_FAIL_AT_LINE(error, text, "%s '%.*s' exceeds 64 bits", what,
-                                   LW_SHOWN(digits));
-        }
+    const char *fault = lw_numeral_integer(text->fields[field], number);
+    if (fault != NULL) {
+        return LW_FAIL_AT_LINE(error, text, "%s '%.*s' %s", what, LW_SHOWN(text->fields[field]),
+                               fault);
     }
     return LW_OK;
-}
-
-bool lw_is_word(lw_span field, const char *word) {
-    return field.size == strlen(word) &&
-           strncasecmp((const char *)field.data, word, field.size) == 0;
-}
-
-static size_t skip_one_of(lw_span field, size_t at, const char *bytes) {
-    return at + (at < field.size && strchr(bytes, field.data[at]) != NULL);
-}
-
-bool lw_is_value(lw_span field) {
-    size_t start = skip_one_of(field, 0, "+-");
-    size_t point = skip_digits(field, start);
-    size_t fraction = skip_one_of(field, point, ".,");
-    size_t end = skip_digits(field, fraction);
-    if (point == start && end == fraction) {
-        lw_span word = {field.data + start, field.size - start};
-        return lw_is_word(word, "inf") || lw_is_word(word, "infinity") || lw_is_word(word, "nan");
-    }
-    /* Fortran may write its exponent with a D. */
-    size_t letter_end = skip_one_of(field, end, "eEdD");
-    size_t exponent = skip_one_of(field, letter_end, "+-");
-    return end == field.size || (letter_end > end && exponent < field.size &&
-                                 skip_digits(field, exponent) == field.size);
 }

@@ -2,7 +2,7 @@
 #ifndef LW_FORMATS_TEXT_H
 #define LW_FORMATS_TEXT_H
 
-#include "runtime/input.h"
+#include "formats/numeral.h"
 
 /* Later fields are ignored; no format here has a use for them. */
 #define LW_TEXT_FIELDS 32U
@@ -25,12 +25,6 @@ lw_status lw_text_next_row(lw_text *text, lw_error *error);
 /* Reads a field as a whole number. `what` names it in the message if it is none. */
 lw_status lw_text_integer(const lw_text *text, size_t field, const char *what, uint64_t *number,
                           lw_error *error);
-
-/* Whether this is a real number in any usual spelling, a decimal comma included. */
-bool lw_is_value(lw_span field);
-
-/* Compares without regard to case. */
-bool lw_is_word(lw_span field, const char *word);
 
 #define LW_FAIL_AT_LINE(error, text, ...)                                                          \
     (lw_set_input_error(error, (text)->input->path, "line", (text)->line_number, __VA_ARGS__),     \
