@@ -1,0 +1,95 @@
+/* Has the real sweep turn a pattern of survivors into the allocator's tables. */
+#include "allocation/allocation.h"
+#include "allocation/driver.h"
+
+#include <string.h>
+
+#define CELLS (LW_REGION_GRANULES / THIRD_GRANULES)
+#define REGIONS(count) ((count)*LW_REGION_GRANULES - 1)
+
+scenario world;
+ghost_state *ghost;
+
+/* The values of the bound KINDS. */
+static const request kinds[] = {
+    [0] = {CALL_RESERVE, THIRD_GRANULES, 1, 0},    [1] = {CALL_RESERVE, THIRD_GRANULES, 2, 0},
+    [2] = {CALL_RESERVE, THIRD_GRANULES, 4, 0},    [3] = {CALL_RESERVE, THIRD_GRANULES, 1, 1},
+    [4] = {CALL_RESERVE, THIRD_GRANULES, 2, 1},    [5] = {CALL_RESERVE_LARGE, REGIONS(1), 1, 0},
+    [6] = {CALL_RESERVE_LARGE, REGIONS(2), 1, 0},  [7] = {CALL_RESERVE_LARGE, REGIONS(3), 1, 0},
+    [8] = {CALL_ALLOC_ALONE, HALF_GRANULES, 1, 0}, [9] = {CALL_ALLOC_ALONE, REGIONS(2), 1, 0},
+};
+
+static void read_kinds(void) {
+    world.kind_count = lw_min(model_bound_count("KINDS"), LANE_MAX_OPTIONS + 1);
+    for (uint32_t index = 0; index < world.kind_count; index++) {
+        uint32_t kind = model_bound_at("KINDS", index);
+        if (kind >= sizeof kinds / sizeof *kinds || index == LANE_MAX_OPTIONS) {
+            model_give_up("KINDS are up to %u numbers below %zu", LANE_MAX_OPTIONS,
+                          sizeof kinds / sizeof *kinds);
+        }
+        world.kinds[index] = kinds[kind];
+    }
+}
+
+/* The fewest shards that give these classes two, so that one can steal from the other. */
+static uint32_t shards_for_two(void) {
+    lw_heap_view heap = {.shards = 1};
+    while (lw_class_shards(heap, lw_size_class(THIRD_GRANULES)) < 2) {
+        heap.shards *= 2;
+    }
+    return heap.shards;
+}
+
+/* The middle cell survives first, so that a vacancy's rank is not its index. */
+static void fill_region(lw_collector collector, uint32_t region, uint32_t survivors) {
+    static const uint32_t order[CELLS] = {1, 0, 2};
+    if (survivors > CELLS) {
+        model_give_up("FILLS go up to %u", CELLS);
+    }
+    model_note("region %u: %u of %u cells survived", region, survivors, CELLS);
+    collector.heap.region_use[region] = LW_USE_CLASS + lw_size_class(THIRD_GRANULES);
+    for (uint32_t index = 0; index < survivors; index++) {
+        uint32_t granule = region * LW_REGION_GRANULES + order[index] * THIRD_GRANULES;
+        collector.marks[granule / 32] |= lw_bit_mask(granule);
+        occupy(granule, THIRD_GRANULES);
+    }
+}
+
+#define PORT_ONLY(field) model_port_only(&(field), sizeof(field))
+
+static void declare_port_only(lw_heap_view heap) {
+    model_port_only(heap.cursors, lw_cursor_count(heap) * sizeof *heap.cursors);
+    PORT_ONLY(heap.pool->usage);
+    PORT_ONLY(heap.pool->failed_full);
+    PORT_ONLY(heap.pool->failed_too_large);
+    PORT_ONLY(heap.pool->region_ticket);
+    PORT_ONLY(heap.pool->refused_gap);
+    PORT_ONLY(heap.pool->run_hint);
+    PORT_ONLY(heap.pool->offer_ticket);
+    PORT_ONLY(heap.pool->class_dry);
+    for (uint32_t run = 0; run < heap.pool->run_count; run++) {
+        PORT_ONLY(heap.runs[run].taken);
+    }
+}
+
+void allocation_start(uint32_t regions, const unsigned char *fills,
+                      const unsigned char *first_kinds) {
+    lw_collector collector =
+        small_heap_create((small_heap_options){regions, shards_for_two(), 0, 0, MODEL_SHARED});
+    world = (scenario){.heap = collector.heap, .requests = model_bound("REQUESTS")};
+    read_kinds();
+    memcpy(world.first_kinds, first_kinds, sizeof world.first_kinds);
+    ghost = model_allocate(MODEL_GHOST, "ghost", 1,
+                           sizeof *ghost + lw_bitmap_words(collector) * sizeof(uint32_t));
+    uint32_t free_bits = 0;
+    for (uint32_t region = 0; region < regions; region++) {
+        fill_region(collector, region, fills[region]);
+        lw_swept swept = small_heap_sweep(collector, region);
+        collector.heap.pool->usage += swept.usage;
+        free_bits |= swept.is_free ? lw_bit_mask(region) : 0;
+    }
+    lw_sweep_group(collector, 0, free_bits);
+    small_heap_rebuild_runs(collector);
+    declare_port_only(collector.heap);
+    model_start((model_program){allocation_lane, cover_contention, check_at_rest});
+}

@@ -1,0 +1,28 @@
+/* What SPIN sees of the lanes: a state of fixed size, and a function that takes one step. */
+#ifndef MODELS_HARNESS_SEARCH_H
+#define MODELS_HARNESS_SEARCH_H
+
+#include "harness/model.h"
+
+/* Within a scenario, equal numbers stand for equal bytes, so no state is lost to a hash. */
+typedef struct search_vector {
+    uint32_t scenario;
+    uint32_t memory;
+    uint32_t stacks[MODEL_MAX_LANES];
+    uint32_t footprints[MODEL_MAX_LANES];
+    uint16_t items_taken;
+    uint16_t violated;
+    uint8_t options[MODEL_MAX_LANES]; /* the steps open to each lane */
+} search_vector;
+
+extern search_vector search_state;
+/* Steps since the scenario began. SPIN restores it, but does not compare it. */
+extern uint32_t search_depth;
+extern uint32_t search_lanes;
+
+void search_step(uint32_t lane, uint32_t option);
+
+/* Whether SPIN is replaying a trail, whose steps are then printed. */
+void search_set_replaying(bool replaying);
+
+#endif

@@ -1,0 +1,1 @@
+"""What models/check.py is made of."""

@@ -1,0 +1,55 @@
+#include "support/small_heap.h"
+
+#define ALLOCATE(owner, field, count)                                                              \
+    ((owner).field = model_allocate(MODEL_SHARED, #field, count, sizeof *(owner).field))
+#define LABEL(owner, field) model_label(&(owner)->field, #field, 1, sizeof((owner)->field))
+#define LABEL_ARRAY(owner, field)                                                                  \
+    model_label((owner)->field, #field, sizeof((owner)->field) / sizeof *(owner)->field,           \
+                sizeof *(owner)->field)
+
+static void label_pool(const lw_pool *pool) {
+    LABEL(pool, usage);
+    LABEL(pool, failed_full);
+    LABEL(pool, failed_too_large);
+    LABEL(pool, run_count);
+    LABEL(pool, region_ticket);
+    LABEL(pool, refused_gap);
+    LABEL_ARRAY(pool, run_hint);
+    LABEL_ARRAY(pool, offer_count);
+    LABEL_ARRAY(pool, offer_ticket);
+    LABEL_ARRAY(pool, class_dry);
+}
+
+static lw_heap_view create_view(small_heap_options options) {
+    size_t regions = options.regions;
+    lw_heap_view heap = {.regions = options.regions, .shards = options.shards};
+    heap.arena =
+        model_allocate(options.arena, "granules", regions * LW_REGION_GRANULES, LW_GRANULE_BYTES);
+    ALLOCATE(heap, cursors, lw_cursor_count(heap));
+    ALLOCATE(heap, vacant, regions * LW_REGION_BITMAP_WORDS);
+    ALLOCATE(heap, pool, 1);
+    ALLOCATE(heap, region_use, regions);
+    ALLOCATE(heap, offers, regions * LW_CLASS_COUNT);
+    ALLOCATE(heap, runs, (regions + 1) / 2 + 1);
+    label_pool(heap.pool);
+    return heap;
+}
+
+lw_collector small_heap_create(small_heap_options options) {
+    if (options.regions == 0 || options.regions > SMALL_HEAP_MAX_REGIONS) {
+        model_give_up("a heap has 1 to %u regions", SMALL_HEAP_MAX_REGIONS);
+    }
+    lw_collector collector = {.heap = create_view(options),
+                              .queue_capacity = options.queue_capacity,
+                              .array_capacity = options.array_capacity};
+    ALLOCATE(collector, control, 1);
+    ALLOCATE(collector, marks, lw_bitmap_words(collector));
+    ALLOCATE(collector, deferred, lw_bitmap_words(collector));
+    ALLOCATE(collector, free_regions, lw_region_groups(collector));
+    ALLOCATE(collector, queue, options.queue_capacity);
+    ALLOCATE(collector, arrays, (size_t)2 * options.array_capacity);
+    LABEL_ARRAY(collector.control, tallies);
+    LABEL(collector.control, first_tally);
+    LABEL(collector.control, record);
+    return collector;
+}
