@@ -7,6 +7,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /* Slots and roots hold null, an immediate, or lw_granule_ref(index) for the object of that index:
    a heap's encoding, with an index where the heap has a granule. All arrays come from malloc. */
 typedef struct lw_graph {
@@ -22,4 +26,7 @@ typedef struct lw_graph {
 /* Leaves `graph` zeroed. */
 void lw_graph_free(lw_graph *graph);
 
+#ifdef __cplusplus
+}
+#endif
 #endif

@@ -1,0 +1,82 @@
+#include "common/measure.h"
+
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+#include <cstdlib>
+#include <vector>
+
+static constexpr size_t MIN_RUNS = 3;
+static constexpr size_t MAX_RUNS = 21;
+/* After this much, preparation included, no further runs are started than the minimum. */
+static constexpr double BUDGET_MS = 1000;
+/* Several times any L2. */
+static constexpr size_t EVICTION_VECTORS = (256 << 20) / sizeof(uint4);
+
+void require(bool holds, const char *what) {
+    if (!holds) {
+        fprintf(stderr, "benchmark failed: %s\n", what);
+        exit(1);
+    }
+}
+
+void require(cudaError_t result) {
+    require(result == cudaSuccess, cudaGetErrorString(result));
+}
+
+static double now_ms() {
+    auto now = std::chrono::steady_clock::now().time_since_epoch();
+    return std::chrono::duration<double, std::milli>(now).count();
+}
+
+static timing repeat(const action &prepare, const std::function<double()> &timed) {
+    prepare();
+    timed();
+    std::vector<double> times;
+    for (double start = now_ms();
+         times.size() < MIN_RUNS || (times.size() < MAX_RUNS && now_ms() - start < BUDGET_MS);) {
+        prepare();
+        times.push_back(timed());
+    }
+    std::sort(times.begin(), times.end());
+    double median = (times[(times.size() - 1) / 2] + times[times.size() / 2]) / 2;
+    return {median, times.front(), times.back()};
+}
+
+/* By reading, so that no write-backs are left for the timed work to pay for. */
+static __global__ void evict_kernel(uint4 *zeros) {
+    uint4 vector = zeros[blockIdx.x * blockDim.x + threadIdx.x];
+    if (vector.x + vector.y + vector.z + vector.w != 0) {
+        zeros[0].x = 0;
+    }
+}
+
+timing measure_on_gpu(const action &prepare, const action &run) {
+    device_array<uint4> zeros(EVICTION_VECTORS);
+    cudaEvent_t start = nullptr;
+    cudaEvent_t stop = nullptr;
+    require(cudaEventCreate(&start));
+    require(cudaEventCreate(&stop));
+    timing result = repeat(prepare, [&] {
+        evict_kernel<<<EVICTION_VECTORS / 256, 256>>>(zeros);
+        require(cudaEventRecord(start));
+        run();
+        require(cudaEventRecord(stop));
+        require(cudaGetLastError());
+        require(cudaEventSynchronize(stop));
+        float elapsed = 0;
+        require(cudaEventElapsedTime(&elapsed, start, stop));
+        return (double)elapsed;
+    });
+    require(cudaEventDestroy(start));
+    require(cudaEventDestroy(stop));
+    return result;
+}
+
+timing measure_on_host(const action &prepare, const action &run) {
+    return repeat(prepare, [&] {
+        double start = now_ms();
+        run();
+        return now_ms() - start;
+    });
+}
