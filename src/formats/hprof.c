@@ -72,28 +72,18 @@ static lw_status take_type(segment *from, size_t skipped, uint8_t *type, lw_erro
     return LW_OK;
 }
 
-static lw_status skip_constants(segment *from, lw_error *error) {
+/* A class's constants, which the object does not keep, or its static fields, which it does. */
+static lw_status read_values(segment *from, size_t name_size, bool kept, lw_error *error) {
     size_t count = 0;
     LW_TRY(take_count(from, &count, error));
-    for (size_t constant = 0; constant < count; constant++) {
+    for (size_t value = 0; value < count; value++) {
         uint8_t type = 0;
-        LW_TRY(take_type(from, 2, &type, error));
-        LW_TRY(copy(from, lw_hprof_type_size(from->dump, type), NULL, error));
-    }
-    return LW_OK;
-}
-
-static lw_status read_static_fields(segment *from, lw_error *error) {
-    size_t count = 0;
-    LW_TRY(take_count(from, &count, error));
-    for (size_t field = 0; field < count; field++) {
-        uint8_t type = 0;
-        LW_TRY(take_type(from, from->dump->id_size, &type, error));
-        if (type == LW_HPROF_REFERENCE) {
+        LW_TRY(take_type(from, name_size, &type, error));
+        if (kept && type == LW_HPROF_REFERENCE) {
             LW_TRY(keep_ids(from, 1, error));
         } else {
             size_t size = lw_hprof_type_size(from->dump, type);
-            from->object.bytes += (uint32_t)size;
+            from->object.bytes += kept ? (uint32_t)size : 0;
             LW_TRY(copy(from, size, NULL, error));
         }
     }
@@ -110,8 +100,8 @@ static lw_status read_class(segment *from, lw_error *error) {
         .first_field = dump->field_types.size,
     };
     LW_TRY(copy(from, 2 * dump->id_size + 4, NULL, error)); /* reserved ids, instance size */
-    LW_TRY(skip_constants(from, error));
-    LW_TRY(read_static_fields(from, error));
+    LW_TRY(read_values(from, 2, false, error));
+    LW_TRY(read_values(from, dump->id_size, true, error));
     LW_TRY(take_count(from, &class.field_count, error));
     for (size_t field = 0; field < class.field_count; field++) {
         uint8_t type = 0;

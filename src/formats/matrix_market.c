@@ -5,7 +5,7 @@
 #include <inttypes.h>
 
 /* Every row costs memory, though an empty one takes no room in the file. This many rows beyond
-   those that the entries can name cost about 600 MB; a header that claims more is refused. */
+   those that the entries can name cost about 700 MB; a header that claims more is refused. */
 #define MAX_UNNAMED_ROWS ((uint64_t)1 << 24)
 
 /* Each list is in the order of the enum after it. */

@@ -109,8 +109,9 @@ static lw_status read_file_header(lw_input *input, lw_container *container, uint
 
 static lw_status inflate_section(const lw_input *input, const lw_buffer *stored, uint64_t size,
                                  lw_section *section, lw_error *error) {
-    Bytef *content = lw_buffer_extend(&section->content, size);
-    uLongf produced = size;
+    /* Given no room at all, zlib would overlook a stream of one byte. */
+    uLongf produced = size + 1;
+    Bytef *content = lw_buffer_extend(&section->content, produced);
     uLong consumed = stored->size;
     int code =
         content == NULL ? Z_MEM_ERROR : uncompress2(content, &produced, stored->data, &consumed);
@@ -122,6 +123,7 @@ static lw_status inflate_section(const lw_input *input, const lw_buffer *stored,
                                "corrupt: section '%s' does not inflate to its %" PRIu64 " bytes",
                                section->name, size);
     }
+    section->content.size = size;
     return LW_OK;
 }
 
@@ -135,7 +137,7 @@ static lw_status decode_section(const lw_input *input, const section_header *hea
         *stored = (lw_buffer){0};
         return LW_OK;
     }
-    if (encoding == ENCODING_DEFLATED && size > 0 && size / BEST_DEFLATE_RATIO < stored->size) {
+    if (encoding == ENCODING_DEFLATED && size / BEST_DEFLATE_RATIO < stored->size) {
         return inflate_section(input, stored, size, section, error);
     }
     if (encoding > ENCODING_DEFLATED) {
