@@ -1,0 +1,63 @@
+/* Faults for test_collect_faults.py, which links them into the command with --wrap.
+   The variable FAULT names one, or gives the number of the allocation that fails. */
+#include <lanewise/heap.h>
+
+#include <stdlib.h>
+#include <string.h>
+
+#define WRAP(type, name, parameters)                                                               \
+    type real_##name parameters __asm__("__real_" #name);                                          \
+    type faulty_##name parameters __asm__("__wrap_" #name);                                        \
+    type faulty_##name parameters
+
+static const char *fault(void) {
+    const char *name = getenv("FAULT");
+    return name != NULL ? name : "";
+}
+
+static bool allocation_fails(void) {
+    static long count;
+    return ++count == strtol(fault(), NULL, 10);
+}
+
+WRAP(void *, malloc, (size_t size)) {
+    return allocation_fails() ? NULL : real_malloc(size);
+}
+
+WRAP(void *, calloc, (size_t count, size_t size)) {
+    return allocation_fails() ? NULL : real_calloc(count, size);
+}
+
+WRAP(void *, realloc, (void *old, size_t size)) {
+    return allocation_fails() ? NULL : real_realloc(old, size);
+}
+
+WRAP(lw_status, lw_collect, (lw_heap * heap, lw_stream stream, lw_error *error)) {
+    return strcmp(fault(), "no collection") == 0 ? LW_OK : real_lw_collect(heap, stream, error);
+}
+
+WRAP(lw_status, lw_heap_pin,
+     (lw_heap * heap, const lw_ref *refs, size_t count, lw_roots_id *id, lw_stream stream,
+      lw_error *error)) {
+    lw_ref other = LW_NULL;
+    if (strcmp(fault(), "wrong root") == 0) {
+        other = refs[0] + 2; /* the next cell */
+        refs = &other;
+    }
+    return real_lw_heap_pin(heap, refs, count, id, stream, error);
+}
+
+WRAP(lw_status, lw_heap_get_stats,
+     (lw_heap * heap, lw_heap_stats *stats, lw_stream stream, lw_error *error)) {
+    lw_status status = real_lw_heap_get_stats(heap, stats, stream, error);
+    stats->freed_objects += strcmp(fault(), "miscount") == 0;
+    return status;
+}
+
+WRAP(lw_status, lw_heap_verify, (lw_heap * heap, lw_stream stream, lw_error *error)) {
+    if (strcmp(fault(), "broken invariant") == 0) {
+        *error = (lw_error){LW_ERROR_INVARIANT, "a planted fault"};
+        return error->status;
+    }
+    return real_lw_heap_verify(heap, stream, error);
+}

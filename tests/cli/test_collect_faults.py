@@ -1,0 +1,78 @@
+"""The command with faults.c linked in: its checks must fail, and it must cope without memory."""
+
+import dataclasses
+import itertools
+import os
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+from test_collect_hprof import INT, W
+from test_collect_text import MATRIX
+
+HERE = Path(__file__).resolve().parent
+TWO_LOOPS = "1 1\n2 2\n"
+
+
+@pytest.fixture(scope="module")
+def faulty_program(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("faulty")
+    names = re.findall(r"^WRAP\([^,]+, (\w+),", (HERE / "faults.c").read_text(), re.MULTILINE)
+    wraps = " ".join(f"-Wl,--wrap={name}" for name in names)
+    variables = [f"BUILD={folder}", "NVCC=", "CFLAGS=-fsanitize=address"]
+    variables.append(f"LDFLAGS=-Iinclude tests/cli/faults.c {wraps}")
+    command = ["make", "-s", "-C", HERE.parent.parent, *variables, folder / "lanewise"]
+    subprocess.run(command, env={**os.environ, "MAKEFLAGS": ""}, check=True)
+    return folder / "lanewise"
+
+
+@pytest.fixture
+def faulty(collect, faulty_program):
+    def run(fault, source):
+        environment = {"FAULT": str(fault), "OMP_NUM_THREADS": "1"}
+        command = dataclasses.replace(collect, program=faulty_program, device="host")
+        return command.run(source, "--root", 1, "--save", "out", environment=environment)
+
+    return run
+
+
+@pytest.mark.parametrize(
+    "fault, cause",
+    [
+        ("no collection", "object 2 is unreachable but survived"),
+        ("wrong root", "object 1 is reachable but was freed"),  # though every count is right
+        ("miscount", "the heap counts 2 freed objects, not 1"),
+        ("broken invariant", "a planted fault"),
+    ],
+)
+def test_a_wrong_collection_fails_the_check(faulty, tmp_path, fault, cause):
+    done = faulty(fault, TWO_LOOPS)
+    assert (done.returncode, done.stdout) == (1, "")
+    assert done.stderr.startswith("lanewise: input: ") and cause in done.stderr
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        TWO_LOOPS,
+        MATRIX,
+        W.dump(W.class_(2, kinds=[INT]), W.instance(1, 2, [(INT, 0)]), W.root(1)),
+        HERE / "data" / "version1.lwheap",
+    ],
+    ids=["edge list", "matrix", "dump", "snapshot"],
+)
+def test_any_allocation_may_fail(faulty, tmp_path, source):
+    """AddressSanitizer turns a leak or a bad access into status 1."""
+    statuses = []
+    for allocation in itertools.count(1):
+        (tmp_path / "out").unlink(missing_ok=True)
+        done = faulty(allocation, source)
+        statuses.append(done.returncode)
+        assert done.returncode == 0 or (done.returncode == 2 and "memory" in done.stderr), done
+        assert (tmp_path / "out").exists() == (done.returncode == 0)
+        # Without room to deflate, a section is stored; so one success is not yet the end.
+        if statuses[-5:] == [0] * 5:
+            break
+    assert statuses.count(2) > 20
