@@ -5,6 +5,7 @@
 #include "runtime/cuda_status.h"
 
 #include <cooperative_groups.h>
+#include <cuda/std/chrono>
 
 #include <algorithm>
 
@@ -12,14 +13,13 @@
 static constexpr uint32_t REGIONS_PER_BLOCK = 16;
 
 LW_WARP uint64_t clock_ns() {
-    uint64_t now;
-    asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
-    return now;
+    auto now = cuda::std::chrono::system_clock::now().time_since_epoch();
+    return (uint64_t)cuda::std::chrono::nanoseconds(now).count();
 }
 
 LW_WARP void cover(const lw_collector &collector, const lw_phase &phase, bool parallel_regions) {
     __shared__ lw_ref stages[BLOCK_WARPS][STAGE_CAPACITY];
-    warp_marker marker = {collector, phase, stages[threadIdx.x / LW_WARP_LANES], 0};
+    warp_marker marker = {collector, phase, stages[threadIdx.x / LW_WARP_LANES]};
     if (phase.kind == LW_PHASE_MARK) {
         marker.cover_frontier();
         marker.cover_chunks();
@@ -39,7 +39,7 @@ LW_WARP void cover(const lw_collector &collector, const lw_phase &phase, bool pa
     marker.flush();
 }
 
-static __global__ void __launch_bounds__(BLOCK, TUNE_PER_SM)
+static __global__ void __launch_bounds__(BLOCK, 1)
     collect_kernel(const __grid_constant__ lw_collector collector, bool parallel_regions,
                    uint64_t min_free_bytes) {
     cooperative_groups::grid_group grid = cooperative_groups::this_grid();
@@ -71,8 +71,8 @@ lw_status lw_gpu_plan(uint32_t regions, lw_geometry *geometry, lw_error *error) 
     cudaFuncAttributes attributes;
     LW_TRY(lw_cuda_status(cudaFuncGetAttributes(&attributes, collect_kernel),
                           "loading the collector", error));
-    geometry->blocks = std::min((uint32_t)processors * TUNE_PER_SM,
-                                (regions + REGIONS_PER_BLOCK - 1) / REGIONS_PER_BLOCK);
+    geometry->blocks =
+        std::min((uint32_t)processors, (regions + REGIONS_PER_BLOCK - 1) / REGIONS_PER_BLOCK);
     return LW_OK;
 }
 

@@ -4,14 +4,8 @@
 
 #include <lanewise/device/warp.h>
 
-/* One large block to an SM: a grid barrier costs more with every block. */
-#ifndef TUNE_BLOCK
-#define TUNE_BLOCK 1024
-#endif
-#ifndef TUNE_PER_SM
-#define TUNE_PER_SM 1
-#endif
-static constexpr uint32_t BLOCK = TUNE_BLOCK;
+/* One block to an SM keeps the L2 busy. Two of 768 threads are slower, in barriers and spills. */
+static constexpr uint32_t BLOCK = 1024;
 static constexpr uint32_t BLOCK_WARPS = BLOCK / LW_WARP_LANES;
 
 LW_WARP uint32_t grid_warps() {

@@ -8,6 +8,8 @@
 
 /* Twice what one step can add, so that each reservation in the queue is for over 128 objects. */
 static constexpr uint32_t STAGE_CAPACITY = 2 * LW_WARP_LANES * LW_WINDOW;
+/* With fewer, the warps' reservations in the queue cost more than the spreading gains. */
+static constexpr uint32_t MIN_BUSY_LANES = 4;
 
 /* A warp's part in a phase. Objects that its lanes win wait in shared memory, and reach the
    queue in coalesced batches. All lanes call every method together. */
@@ -15,7 +17,8 @@ struct warp_marker {
     const lw_collector &collector;
     const lw_phase &phase;
     lw_ref *stage;
-    uint32_t staged;
+    uint32_t staged = 0;
+    bool contested = true;
 
     __device__ __forceinline__ void flush() {
         if (staged == 0) {
@@ -47,9 +50,11 @@ struct warp_marker {
     }
 
     __device__ __forceinline__ void run(lw_scan scan) {
+        scan.contested = contested;
         while (__any_sync(LW_ALL_LANES, scan.slots > 0)) {
             add(scan.slots > 0 ? lw_scan_step(collector, phase, &scan) : lw_window{});
         }
+        contested = scan.contested;
     }
 
     /* `place` is this warp's among those that share the range. */
@@ -77,10 +82,15 @@ struct warp_marker {
         }
     }
 
+    /* A warp moves at the pace of its slowest lane, so a thin frontier is spread thinly. */
     __device__ __forceinline__ void cover_frontier() {
-        for (uint32_t item = grid_lane(); item - lw_lane() < phase.frontier; item += grid_lanes()) {
-            run(item < phase.frontier ? lw_scan_frontier(collector, phase, item)
-                                      : lw_scan_nothing());
+        uint32_t width = lw_min(phase.frontier / grid_warps() + MIN_BUSY_LANES, LW_WARP_LANES);
+        for (uint32_t first = grid_warp() * width; first < phase.frontier;
+             first += grid_warps() * width) {
+            uint32_t item = first + lw_lane();
+            run(lw_lane() < width && item < phase.frontier
+                    ? lw_scan_frontier(collector, phase, item)
+                    : lw_scan_nothing());
         }
     }
 

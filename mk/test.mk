@@ -14,8 +14,21 @@ $(BUILD)/tests/%: $(BUILD)/obj/tests/%.c.o $$(call test_support,tests/$$(*D)) $(
 	@mkdir -p $(@D)
 	$(LINK)
 
+# One program of two files that both allocate, as each language compiles it.
+LINKING := $(wildcard tests/linking/*.c)
+LINKED := $(addprefix $(BUILD)/linking/,c c++ $(if $(NVCC),cuda cuda-rdc))
+$(BUILD)/linking/c: LANGUAGE = $(CC) -std=c11 -pedantic $(WARNINGS) $(CFLAGS)
+$(BUILD)/linking/c++: LANGUAGE = $(CXX) -std=c++11 -pedantic $(WARNINGS) $(CFLAGS) -x c++
+$(BUILD)/linking/c $(BUILD)/linking/c++: $(LINKING) tests/linking/half.h $(LIBRARY)
+	@mkdir -p $(@D)
+	$(LANGUAGE) -Iinclude $(LINKING) -x none $(LIBRARY) -fopenmp $(LIBS) -o $@
+$(BUILD)/linking/cuda-rdc: RDC := -rdc=true
+$(BUILD)/linking/cuda $(BUILD)/linking/cuda-rdc: $(LINKING) tests/linking/half.h $(LIBRARY)
+	@mkdir -p $(@D)
+	$(COMPILE_CUDA) $(RDC) -x cu $(LINKING) -L$(BUILD) -llanewise -lz -o $@
+
 .PHONY: test test-gpu test-programs sanitized-programs
-test-programs: all $(addprefix $(BUILD)/,$(UNIT_TESTS))
+test-programs: all $(addprefix $(BUILD)/,$(UNIT_TESTS)) $(LINKED)
 
 # The CUDA runtime and AddressSanitizer do not get along, so this build is for the host alone.
 sanitized-programs:

@@ -42,5 +42,5 @@ if ! cmp -s scripts/requirements.txt .venv/requirements.txt; then
 fi
 
 if ! command -v nvcc >/dev/null; then
-    echo "No nvcc on the PATH: builds will be for the host alone. The GPU needs CUDA 12 or newer."
+    echo "No nvcc on the PATH: builds will be for the host alone. The GPU needs the CUDA toolkit."
 fi

@@ -1,8 +1,6 @@
 #include "common/results.h"
 
-extern "C" {
 #include "runtime/output.h"
-}
 
 #include <algorithm>
 #include <cmath>

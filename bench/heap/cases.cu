@@ -2,9 +2,7 @@
 
 #include "common/measure.h"
 #include "heap/snapshot.h"
-extern "C" {
-#include "cli/traversal.h"
-}
+#include "runtime/traversal.h"
 
 #include <algorithm>
 #include <numeric>
@@ -73,8 +71,8 @@ heap_case::heap_case(const std::string &name, uint32_t objects) : name(name) {
         generate(*this, objects);
     }
     live = std::make_unique<bool[]>(graph.object_count);
-    traversal found = {};
-    REQUIRE_OK(traverse(&graph, live.get(), &found, &error));
+    lw_traversal found = {};
+    REQUIRE_OK(lw_traverse(&graph, live.get(), &found, &error));
     live_count = found.reached;
 }
 

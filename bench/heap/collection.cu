@@ -74,8 +74,6 @@ static void record_details(results &report, const heap_case &subject, lw_heap_st
     for (auto [name, value] : details) {
         report.metric(subject.name, "lanewise", name, value);
     }
-    printf("   rounds %d list %d roots %.4f mark %.4f sweep %.4f\n", (int)stats.rounds,
-           (int)stats.list_rounds, stats.roots_ms, stats.mark_ms, stats.sweep_ms); //TUNE
 }
 
 static void bench_variant(results &report, const heap_case &subject, variant chosen) {

@@ -2,7 +2,7 @@
 #ifndef LW_CLI_COLLECT_H
 #define LW_CLI_COLLECT_H
 
-#include "cli/traversal.h"
+#include "runtime/traversal.h"
 
 #include <lanewise/heap.h>
 
@@ -22,7 +22,7 @@ typedef struct collect_result {
     const char *format;
     uint32_t title_lines;
     uint64_t objects;
-    traversal expected;
+    lw_traversal expected;
     lw_device_info device;
     lw_heap_stats stats;
     double read_ms;

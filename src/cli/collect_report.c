@@ -13,7 +13,7 @@ static const char *plural(uint64_t count) {
 }
 
 static void print_setting(const collect_request *request, const collect_result *result) {
-    const traversal *graph = &result->expected;
+    const lw_traversal *graph = &result->expected;
     printf("File     ");
     print_escaped(stdout, request->path);
     printf(" (%s", result->format);

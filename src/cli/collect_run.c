@@ -120,7 +120,7 @@ static lw_status check_survivors(job *work, lw_error *error) {
     if (work->reached == NULL || work->survived == NULL) {
         return LW_FAIL(error, LW_ERROR_MEMORY, "out of memory for checking the survivors");
     }
-    LW_TRY(traverse(graph, work->reached, &work->result->expected, error));
+    LW_TRY(lw_traverse(graph, work->reached, &work->result->expected, error));
     LW_TRY(lw_heap_find_allocated(work->heap, work->objects, count, work->survived, NULL, error));
     for (size_t object = 0; object < count; object++) {
         if (work->reached[object] != work->survived[object]) {

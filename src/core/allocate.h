@@ -49,8 +49,8 @@ LW_CORE lw_grant lw_cursor_refill(lw_heap_view heap, uint32_t size_class, uint64
 
 /* Goes on from an addition that found `seen` and too few cells. When the pool is empty it tries
    the class's other shards, so the heap is only full for a class once all of its cells are out. */
-LW_CORE_COLD lw_grant lw_reserve_slowly(lw_heap_view heap, uint32_t size_class, uint32_t shard,
-                                        uint32_t wanted, uint64_t seen) {
+LW_CORE lw_grant lw_reserve_slowly(lw_heap_view heap, uint32_t size_class, uint32_t shard,
+                                   uint32_t wanted, uint64_t seen) {
     lw_grant nothing = {LW_OFFER_DRY, 0, 0};
     uint32_t dry_shards = 0;
     for (;;) {
@@ -106,7 +106,7 @@ LW_CORE void lw_count_full(lw_heap_view heap, uint32_t allocations) {
 
 /* Takes regions for an object of over LW_SMALL_GRANULES, or counts the failure.
    lw_large_format must then cover the object's granules. */
-LW_CORE_COLD lw_ref lw_reserve_large(lw_heap_view heap, lw_shape shape) {
+LW_CORE lw_ref lw_reserve_large(lw_heap_view heap, lw_shape shape) {
     uint64_t regions = lw_large_regions(lw_shape_granules(shape));
     if (regions > heap.regions) {
         lw_fetch_add64_relaxed_device(&heap.pool->failed_too_large, 1);

@@ -28,11 +28,13 @@ typedef struct lw_phase {
     uint32_t chunks;         /* their chunks */
     uint32_t deferred_words; /* the whole bitmap after an overflow, otherwise 0 */
     uint32_t list_steps;     /* objects that a lane may go on to without queueing them */
+    uint32_t list_pause;     /* rounds before list steps are tried again */
+    uint32_t list_backoff;   /* the length of the last such pause */
 } lw_phase;
 
 typedef struct lw_tally {
     uint32_t found;
-    uint32_t failed;
+    uint32_t flag;   /* survey: an allocation failed. Marking: a lane used all its list steps. */
     uint64_t arrays; /* times LW_ONE_ARRAY, plus their chunks */
     uint64_t usage;  /* lw_usage */
 } lw_tally;

@@ -17,14 +17,33 @@
 /* As a threshold of free bytes, more than any heap has. */
 #define LW_COLLECT_ALWAYS UINT64_MAX
 
-LW_CORE lw_phase lw_phase_first(lw_collector collector) {
-    lw_phase phase = {LW_PHASE_SURVEY, collector.control->first_tally, 0, 0, 0, 0, 0, 0, 0};
+/* Lists that appear late wait at most this many rounds for their steps. */
+#define LW_MAX_LIST_PAUSE 256U
+
+LW_CORE lw_phase lw_phase_blank(lw_phase_kind kind, uint32_t tally, uint32_t side) {
+    lw_phase phase = {kind, tally, side, 0, 0, 0, 0, 0, 0, 0, 0};
     return phase;
 }
 
-/* A thin frontier that has stopped growing is a set of lists: rounds would be all barrier. */
-LW_CORE bool lw_looks_like_lists(lw_phase last, uint32_t found) {
-    return found < LW_WIDE_FRONTIER && found <= last.found + last.found / 4;
+LW_CORE lw_phase lw_phase_first(lw_collector collector) {
+    return lw_phase_blank(LW_PHASE_SURVEY, collector.control->first_tally, 0);
+}
+
+/* A thin frontier that has stopped growing looks like a set of lists, whose rounds would be all
+   barrier. But if no lane then finds a list as long as its steps, the steps only kept the others
+   waiting, and they pause for ever longer. */
+LW_CORE lw_phase lw_phase_choose_steps(lw_collector collector, lw_phase last, lw_tally tally,
+                                       lw_phase next) {
+    if (last.list_steps == 0) {
+        next.list_backoff = last.list_backoff;
+        next.list_pause = last.list_pause > 0 ? last.list_pause - 1 : 0;
+    } else if (tally.flag == 0) {
+        next.list_backoff = lw_min(2 * last.list_backoff + 1, LW_MAX_LIST_PAUSE);
+        next.list_pause = next.list_backoff;
+    }
+    bool thin = tally.found < LW_WIDE_FRONTIER && tally.found <= last.found + last.found / 4;
+    next.list_steps = thin && next.list_pause == 0 ? collector.list_steps : 0;
+    return next;
 }
 
 /* The round that takes up what `last` left; the sweep if it left nothing (no_early_stop). */
@@ -42,19 +61,18 @@ LW_CORE lw_phase lw_phase_after_marking(lw_collector collector, lw_phase last, l
     next.chunks = (uint32_t)(tally.arrays % LW_ONE_ARRAY);
     bool overflowed = next.frontier < tally.found || next.arrays < arrays;
     next.deferred_words = overflowed ? lw_bitmap_words(collector) : 0;
-    next.list_steps = lw_looks_like_lists(last, tally.found) ? collector.list_steps : 0;
-    return next;
+    return lw_phase_choose_steps(collector, last, tally, next);
 }
 
 /* Called after the barrier that ends `last`. It depends on nothing that the next phase writes,
    so a late lane comes to the same answer as an early one. */
 LW_CORE lw_phase lw_phase_next(lw_collector collector, lw_phase last, uint64_t min_free_bytes) {
     lw_tally tally = collector.control->tallies[last.tally];
-    lw_phase next = {LW_PHASE_DONE, (last.tally + 1) % LW_TALLIES, 1 - last.side, 0, 0, 0, 0, 0, 0};
+    lw_phase next = lw_phase_blank(LW_PHASE_DONE, (last.tally + 1) % LW_TALLIES, 1 - last.side);
     if (last.kind == LW_PHASE_SURVEY) {
         uint64_t free_bytes =
             (uint64_t)collector.heap.regions * LW_REGION_BYTES - lw_usage_bytes(tally.usage);
-        if (tally.failed != 0 || free_bytes < min_free_bytes) {
+        if (tally.flag != 0 || free_bytes < min_free_bytes) {
             next.kind = LW_PHASE_ROOTS;
         }
     } else if (last.kind == LW_PHASE_ROOTS || last.kind == LW_PHASE_MARK) {
@@ -103,7 +121,7 @@ LW_CORE void lw_phase_lead(lw_collector collector, lw_phase phase, lw_phase_kind
     lw_tally clear = {0, 0, 0, 0};
     control->tallies[(phase.tally + 1) % LW_TALLIES] = clear;
     if (phase.kind == LW_PHASE_SURVEY) {
-        control->tallies[phase.tally].failed = pool->failed_full > 0 ? 1 : 0;
+        control->tallies[phase.tally].flag = pool->failed_full > 0 ? 1 : 0;
         lw_tally_usage(collector, phase, pool->usage);
     } else if (phase.kind == LW_PHASE_ROOTS) {
         lw_record_start(&control->record, pool, before->usage);

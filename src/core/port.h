@@ -22,14 +22,16 @@ typedef struct lw_granule {
     uint32_t word[4];
 } lw_granule;
 
-/* LW_CORE_COLD keeps a slow path out of its callers' registers. */
+/* Slow paths are inlined too: on a GPU, a call costs the caller more registers than they do. */
 #if defined(__CUDACC__)
 #define LW_CORE static __host__ __device__ __forceinline__
-#define LW_CORE_COLD static inline __host__ __device__ __noinline__
-#define LW_UNROLL _Pragma("unroll")
 #else
 #define LW_CORE static inline
-#define LW_CORE_COLD static inline
+#endif
+
+#if defined(__CUDA_ARCH__)
+#define LW_UNROLL _Pragma("unroll")
+#else
 #define LW_UNROLL
 #endif
 
@@ -38,8 +40,6 @@ typedef struct lw_granule {
 #elif defined(LW_PORT_HEADER) /* the model checker's and the prover's */
 #include LW_PORT_HEADER
 #else
-#undef LW_UNROLL
-#define LW_UNROLL
 #include <lanewise/core/port/host.h>
 #endif
 

@@ -21,10 +21,13 @@ typedef struct lw_scan {
     lw_ref ahead[2];
     uint32_t list_steps; /* left to take */
     lw_ref kept;         /* the object that this lane goes on to */
+    /* Whether the last window held a marked object. It only chooses between two ways to the same
+       result, so a back end may carry it over from the lane's last scan. */
+    bool contested;
 } lw_scan;
 
 LW_CORE lw_scan lw_scan_nothing(void) {
-    lw_scan scan = {0, 0, {0, 0}, 0, 0};
+    lw_scan scan = {0, 0, {0, 0}, 0, 0, true};
     return scan;
 }
 
@@ -45,7 +48,7 @@ LW_CORE lw_scan lw_scan_object(lw_collector collector, lw_phase phase, lw_ref ob
         lw_array_set_aside(collector, phase, object, slots);
         slots = 0;
     }
-    lw_scan scan = {granule, slots, {first.word[2], first.word[3]}, list_steps, 0};
+    lw_scan scan = {granule, slots, {first.word[2], first.word[3]}, list_steps, 0, true};
     return scan;
 }
 
@@ -74,11 +77,8 @@ LW_CORE lw_scan lw_scan_chunk(lw_collector collector, lw_phase phase, uint32_t c
     }
     uint32_t granule = array + (uint32_t)windows_before;
     lw_granule first = lw_load_granule(lw_object_words(collector.heap, granule));
-    lw_scan scan = {granule,
-                    lw_min(slots - (uint32_t)windows_before * LW_WINDOW, LW_WINDOW),
-                    {first.word[2], first.word[3]},
-                    0,
-                    0};
+    uint32_t own = lw_min(slots - (uint32_t)windows_before * LW_WINDOW, LW_WINDOW);
+    lw_scan scan = {granule, own, {first.word[2], first.word[3]}, 0, 0, true};
     return scan;
 }
 
@@ -119,6 +119,9 @@ LW_CORE lw_window lw_scan_list_step(lw_collector collector, lw_phase phase, lw_s
         }
     }
     if (scan->slots == 0 && scan->kept != 0) {
+        if (scan->list_steps == 1) {
+            lw_store_relaxed_device(&collector.control->tallies[phase.tally].flag, 1);
+        }
         *scan = lw_scan_object(collector, phase, scan->kept, scan->list_steps - 1);
     }
     return won;
@@ -130,7 +133,18 @@ LW_CORE lw_window lw_scan_step(lw_collector collector, lw_phase phase, lw_scan *
     if (scan->list_steps > 0) {
         return lw_scan_list_step(collector, phase, scan, window);
     }
-    return lw_mark_claim(collector, window, phase.found >= LW_WIDE_FRONTIER);
+    /* In a tree every look is wasted; with much sharing most atomics are. */
+    lw_window won =
+        lw_mark_claim(collector, window, scan->contested && phase.found >= LW_WIDE_FRONTIER);
+    uint32_t held = 0;
+    uint32_t lost = 0;
+    LW_UNROLL
+    for (uint32_t slot = 0; slot < LW_WINDOW; slot++) {
+        held |= window.ref[slot];
+        lost |= window.ref[slot] ^ won.ref[slot];
+    }
+    scan->contested = held != 0 ? lost != 0 : scan->contested;
+    return won;
 }
 
 LW_CORE uint64_t lw_roots_count(lw_roots range) {

@@ -9,11 +9,14 @@
 #define STAGE_CAPACITY 256U
 /* Items that a thread takes at once: scans vary in length, so they are dealt dynamically. */
 #define DEALT_ITEMS 256
+/* Less is done by one thread: on a busy machine, a barrier can cost a whole time slice. */
+#define SHARED_WORK 8192U
 
 /* Objects that this lane won and has not yet passed to the frontier. */
 typedef struct lane {
     lw_collector collector;
     lw_phase phase;
+    bool contested;
     uint32_t staged;
     lw_ref stage[STAGE_CAPACITY];
 } lane;
@@ -40,9 +43,11 @@ static void stage(lane *self, lw_window won) {
 }
 
 static void run_scan(lane *self, lw_scan scan) {
+    scan.contested = self->contested;
     while (scan.slots > 0) {
         stage(self, lw_scan_step(self->collector, self->phase, &scan));
     }
+    self->contested = scan.contested;
 }
 
 static void cover_survey(const lane *self) {
@@ -165,22 +170,30 @@ static void cover(lane *self, lw_geometry geometry) {
     }
 }
 
+/* Roughly, the objects or bitmap words that a phase touches. */
+static uint64_t work_in(lw_collector collector, lw_phase phase) {
+    if (phase.kind == LW_PHASE_MARK) {
+        return (uint64_t)phase.frontier * (phase.list_steps + 1) +
+               (uint64_t)phase.chunks * LW_CHUNK_WINDOWS + phase.deferred_words;
+    }
+    return phase.kind == LW_PHASE_SURVEY ? 0 : lw_bitmap_words(collector);
+}
+
 void lw_host_collect(lw_collector collector, lw_geometry geometry, uint64_t min_free_bytes) {
-#pragma omp parallel
-    {
-        lane self = {.collector = collector, .phase = lw_phase_first(collector)};
-        lw_phase_kind last = LW_PHASE_SURVEY;
-        for (;;) {
-            if (omp_get_thread_num() == 0) {
-                lw_phase_lead(collector, self.phase, last, (uint64_t)(omp_get_wtime() * 1e9));
-            }
-            if (self.phase.kind == LW_PHASE_DONE) {
-                break;
-            }
-            cover(&self, geometry);
-#pragma omp barrier
-            last = self.phase.kind;
-            self.phase = lw_phase_next(collector, self.phase, min_free_bytes);
+    lw_phase phase = lw_phase_first(collector);
+    lw_phase_kind last = phase.kind;
+    for (;;) {
+        lw_phase_lead(collector, phase, last, (uint64_t)(omp_get_wtime() * 1e9));
+        if (phase.kind == LW_PHASE_DONE) {
+            return;
         }
+        /* The region's end is the barrier. */
+#pragma omp parallel if (work_in(collector, phase) >= SHARED_WORK)
+        {
+            lane self = {.collector = collector, .phase = phase, .contested = true};
+            cover(&self, geometry);
+        }
+        last = phase.kind;
+        phase = lw_phase_next(collector, phase, min_free_bytes);
     }
 }

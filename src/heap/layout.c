@@ -7,8 +7,8 @@
 /* Every shard can hold a region of each class open. At this ratio, those come to a sixth of the
    heap at worst. */
 #define REGIONS_PER_SHARD 96U
-/* About 16 resident warps to a cursor on the largest cards; more shards gain nothing. */
-#define MAX_SHARDS 512U
+/* About four resident warps to a cursor on the largest cards. */
+#define MAX_SHARDS 2048U
 /* A large array takes over 128 bytes of heap, so a small part of the work space lists them. */
 #define ARRAY_LIST_SHARE 8U
 /* Long enough to hide a round's barrier, short enough not to starve the objects queued meanwhile. */

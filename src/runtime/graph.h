@@ -23,6 +23,10 @@ typedef struct lw_graph {
     lw_ref *roots;
 } lw_graph;
 
+static inline bool lw_graph_names_object(lw_ref value) {
+    return value != 0 && value % 2 == 0;
+}
+
 /* Leaves `graph` zeroed. */
 void lw_graph_free(lw_graph *graph);
 

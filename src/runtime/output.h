@@ -7,6 +7,10 @@
 #include <stddef.h>
 #include <stdio.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /* Writes the whole content. It need not check its writes: the stream remembers a failure. */
 typedef lw_status lw_file_writer(FILE *file, const void *context, lw_error *error);
 
@@ -15,4 +19,7 @@ typedef lw_status lw_file_writer(FILE *file, const void *context, lw_error *erro
 lw_status lw_write_file(const char *path, lw_file_writer *writer, const void *context,
                         lw_error *error);
 
+#ifdef __cplusplus
+}
+#endif
 #endif

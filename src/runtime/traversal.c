@@ -1,8 +1,6 @@
-#include "cli/traversal.h"
+#include "runtime/traversal.h"
 
 #include "runtime/buffer.h"
-
-#include <lanewise/heap.h>
 
 #include <stdlib.h>
 
@@ -15,7 +13,7 @@ typedef struct search {
 static void visit(search *state, const lw_ref *values, uint64_t first, uint64_t count) {
     for (uint64_t index = first; index < first + count; index++) {
         uint32_t object = lw_ref_granule(values[index]);
-        if (lw_is_object(values[index]) && !state->reached[object]) {
+        if (lw_graph_names_object(values[index]) && !state->reached[object]) {
             state->reached[object] = true;
             state->queue[state->queued++] = object;
         }
@@ -23,13 +21,13 @@ static void visit(search *state, const lw_ref *values, uint64_t first, uint64_t 
 }
 
 /* `first_slot` is scratch space, one for each object. */
-static traversal run_search(const lw_graph *graph, uint64_t *first_slot, search *state) {
-    traversal result = {0};
+static lw_traversal run_search(const lw_graph *graph, uint64_t *first_slot, search *state) {
+    lw_traversal result = {0};
     for (size_t object = 1; object < graph->object_count; object++) {
         first_slot[object] = first_slot[object - 1] + graph->shapes[object - 1].slots;
     }
     for (uint64_t slot = 0; slot < graph->slot_count; slot++) {
-        result.references += lw_is_object(graph->slots[slot]);
+        result.references += lw_graph_names_object(graph->slots[slot]);
     }
     visit(state, graph->roots, 0, graph->root_count);
     result.roots = state->queued;
@@ -46,7 +44,7 @@ static traversal run_search(const lw_graph *graph, uint64_t *first_slot, search 
     return result;
 }
 
-lw_status traverse(const lw_graph *graph, bool *reached, traversal *result, lw_error *error) {
+lw_status lw_traverse(const lw_graph *graph, bool *reached, lw_traversal *result, lw_error *error) {
     search state = {reached, lw_new_array(graph->object_count, sizeof *state.queue), 0};
     uint64_t *first_slot = lw_new_array(graph->object_count, sizeof *first_slot);
     lw_status status = LW_OK;
