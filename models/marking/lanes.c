@@ -38,6 +38,10 @@ static void step(const lane *self, lw_scan *scan, lw_window *won) {
 
 /* `object` is null for a window of an array. */
 static void run_scan(lane *self, lw_scan *scan, lw_ref object) {
+    /* A back end may carry this over from any earlier scan. */
+    if (scan->slots > 0 && world.strategy == STRATEGY_LOOK_FIRST) {
+        scan->contested = lane_choose(2) == 0;
+    }
     while (scan->slots > 0) {
         uint32_t list_steps = scan->list_steps;
         lw_window won;

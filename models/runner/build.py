@@ -1,5 +1,6 @@
 """Builds a model's verifier: SPIN's pan.c, the harness, the model, and its instrumented lanes."""
 
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -8,6 +9,7 @@ from runner.plan import MODELS, Model, Twin
 
 REPOSITORY = MODELS.parent
 LANES = "lanes.c"
+COMMENT = re.compile(r"/\*.*?\*/|//[^\n]*", re.DOTALL)
 # The sanitizer's calls, and the shape of a lane's stack, are GCC's.
 COMPILER = "gcc"
 COMMON_FLAGS = ["-fno-pie", "-fno-stack-protector", "-fcf-protection=none", "-U_FORTIFY_SOURCE"]
@@ -46,10 +48,13 @@ def empty_folder(folder: Path) -> Path:
 
 
 def apply_fault(twin: Twin, path: Path) -> None:
+    """Comments do not count: contracts often repeat the code that they describe."""
     text = path.read_text() if path.is_file() else ""
-    if text.count(twin.old) != 1:
-        raise BuildError(f"{twin.file} has {twin.old!r} {text.count(twin.old)} times, not once")
-    path.write_text(text.replace(twin.old, twin.new))
+    code = COMMENT.sub(lambda comment: "\0" * len(comment[0]), text)
+    if code.count(twin.old) != 1:
+        raise BuildError(f"{twin.file} has {twin.old!r} {code.count(twin.old)} times, not once")
+    start = code.index(twin.old)
+    path.write_text(text[:start] + twin.new + text[start + len(twin.old) :])
 
 
 class Builder:

@@ -101,6 +101,7 @@ def test_nothing_else_passes_for_a_verdict(model):
         "harmless": ("SURVIVED", statement, "lock->counter += 1;"),
         "stale": ("ERROR", "no such text", ""),
         "ambiguous": ("ERROR", "ticket", "token"),
+        "in_a_comment": ("ERROR", "lets other lanes run", ""),
         "not_c": ("ERROR", statement, "lock->;"),
         "crashes": ("ERROR", statement, "__builtin_trap();"),
         "too_deep": ("INCOMPLETE", statement, count_for_ever),
