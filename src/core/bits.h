@@ -5,10 +5,17 @@
 #include <lanewise/core/port.h>
 
 /* The mask of bit `index` of a bitmap, within word `index / 32`. */
+/*@ assigns \nothing;
+    ensures shifted: \result == 1 << (index % 32);
+    ensures one_bit: \forall integer position; 0 <= position < 32 ==>
+        (bit(\result, position) <==> position == index % 32); */
 LW_CORE uint32_t lw_bit_mask(uint32_t index) {
     return 1U << (index % 32);
 }
 
+/*@ requires in_bounds: \valid_read(bitmap + index / 32);
+    assigns \nothing;
+    ensures exact: \result != 0 <==> has_bit(bitmap, index); */
 LW_CORE bool lw_bit_test(const uint32_t *bitmap, uint32_t index) {
     return (bitmap[index / 32] & lw_bit_mask(index)) != 0;
 }

@@ -68,31 +68,50 @@ typedef struct lw_heap_view {
 } lw_heap_view;
 
 /* Odd values are immediates. Null wraps to a granule past any heap. */
+/*@ assigns \nothing;
+    ensures decodes: ref >= 2 ==> \result == ref / 2 - 1;
+    ensures null_wraps: ref == 0 ==> \result == UINT32_MAX; */
 LW_CORE uint32_t lw_ref_granule(lw_ref ref) {
     return ref / 2 - 1;
 }
 
+/*@ requires in_range: granule < LW_MAX_REGIONS * LW_REGION_GRANULES;
+    assigns \nothing;
+    ensures neither_null_nor_immediate: \result != 0 && \result % 2 == 0;
+    ensures reads_back: \result / 2 - 1 == granule; */
 LW_CORE lw_ref lw_granule_ref(uint32_t granule) {
     return (granule + 1) * 2;
 }
 
+/*@ requires in_range: heap.regions <= LW_MAX_REGIONS;
+    assigns \nothing;
+    ensures exact: \result != 0 <==>
+        value != 0 && value % 2 == 0 && value / 2 - 1 < heap.regions * LW_REGION_GRANULES; */
 LW_CORE bool lw_points_into(lw_heap_view heap, lw_ref value) {
     return value % 2 == 0 && lw_ref_granule(value) < heap.regions * LW_REGION_GRANULES;
 }
 
 /* Objects and granules in one word, so that one addition counts both. */
+/*@ assigns \nothing;
+    ensures packs: \result == objects * 0x100000000 + granules; */
 LW_CORE uint64_t lw_usage(uint32_t objects, uint32_t granules) {
     return (uint64_t)objects * 0x100000000U + granules;
 }
 
+/*@ assigns \nothing;
+    ensures unpacks: \result == usage / 0x100000000; */
 LW_CORE uint32_t lw_usage_objects(uint64_t usage) {
     return (uint32_t)(usage / 0x100000000U);
 }
 
+/*@ assigns \nothing;
+    ensures unpacks: \result == usage % 0x100000000 * LW_GRANULE_BYTES; */
 LW_CORE uint64_t lw_usage_bytes(uint64_t usage) {
     return usage % 0x100000000U * LW_GRANULE_BYTES;
 }
 
+/*@ assigns \nothing;
+    ensures least: \result == \min(left, right); */
 LW_CORE uint32_t lw_min(uint32_t left, uint32_t right) {
     return left < right ? left : right;
 }

@@ -14,18 +14,49 @@ typedef struct lw_swept {
 } lw_swept;
 
 /* Sweeps word `word` of a region of class `size_class`, and returns its survivors. */
+/*@ requires sweeping(collector) && region < collector.heap.regions;
+    requires in_range: size_class < LW_CLASS_COUNT && word < LW_REGION_BITMAP_WORDS;
+    assigns collector.heap.vacant[LW_REGION_BITMAP_WORDS * region + word];
+    ensures sweep_exact: swept_exactly(collector, region, class_granules(size_class), word);
+    ensures marks_kept: same_words{Pre, Post}(collector.marks, region, LW_REGION_BITMAP_WORDS);
+    ensures earlier_kept: same_words{Pre, Post}(collector.heap.vacant, region, word);
+    ensures counts: \let stride = class_granules(size_class);
+        \result == survivors_below{Pre}(collector.marks, region, stride, 32 * word + 32) -
+                   survivors_below{Pre}(collector.marks, region, stride, 32 * word); */
 LW_CORE uint32_t lw_sweep_word(lw_collector collector, uint32_t region, uint32_t size_class,
                                uint32_t word) {
     uint32_t index = region * LW_REGION_BITMAP_WORDS + word;
     uint32_t marks = collector.marks[index];
     uint32_t starts = lw_class_starts(size_class, word);
     collector.heap.vacant[index] = starts & ~marks;
+    /*@ assert index == LW_REGION_BITMAP_WORDS * region + word; */
+    /*@ assert same_words{Pre, Here}(collector.marks, region, LW_REGION_BITMAP_WORDS); */
+    /*@ assert same_words{Pre, Here}(collector.heap.vacant, region, word); */
+    /*@ assert sweep_exact: swept_exactly(collector, region, class_granules(size_class), word); */
+    /*@ assert lists_survivors{Pre}(starts & marks, collector.marks, region,
+                                    class_granules(size_class), word); */
     return lw_popcount(starts & marks);
 }
 
 /* lw_sweep_word over a whole region, for a lane that has it alone. */
+/*@ requires sweeping(collector) && region < collector.heap.regions;
+    assigns REGION_WORDS(collector.heap.vacant, region);
+    ensures sweep_exact: is_class_use(use) ==>
+        \forall integer word; 0 <= word < LW_REGION_BITMAP_WORDS ==>
+            swept_exactly(collector, region, USE_STRIDE(use), word);
+    ensures marks_kept: same_words{Pre, Post}(collector.marks, region, LW_REGION_BITMAP_WORDS);
+    ensures counts: is_class_use(use) ==>
+        \result == region_survivors(collector.marks, region, USE_STRIDE(use)); */
 LW_CORE uint32_t lw_sweep_words(lw_collector collector, uint32_t region, uint32_t use) {
     uint32_t survivors = 0;
+    /*@ loop invariant 0 <= word <= LW_REGION_BITMAP_WORDS;
+        loop invariant marks_kept: same_words{Pre, Here}(collector.marks, region, 32);
+        loop invariant sweep_exact: \forall integer done; 0 <= done < word ==>
+            swept_exactly(collector, region, USE_STRIDE(use), done);
+        loop invariant counts: survivors ==
+            survivors_below{Pre}(collector.marks, region, USE_STRIDE(use), 32 * word);
+        loop assigns word, survivors, REGION_WORDS(collector.heap.vacant, region);
+        loop variant LW_REGION_BITMAP_WORDS - word; */
     for (uint32_t word = 0; lw_use_is_class(use) && word < LW_REGION_BITMAP_WORDS; word++) {
         survivors += lw_sweep_word(collector, region, use - LW_USE_CLASS, word);
     }
@@ -33,6 +64,25 @@ LW_CORE uint32_t lw_sweep_words(lw_collector collector, uint32_t region, uint32_
 }
 
 /* Settles a region whose words have been swept. `survivors` is their sum, if it has cells. */
+/*@ requires valid_bitmap(collector.heap, collector.marks) && region < collector.heap.regions;
+    requires its_use:
+        \valid(collector.heap.region_use + region) && use == collector.heap.region_use[region];
+    requires first_in_heap: use - LW_USE_LARGE < collector.heap.regions;
+    requires counted: is_class_use(use) ==>
+        survivors == region_survivors(collector.marks, region, USE_STRIDE(use));
+    assigns collector.heap.region_use[region];
+    ensures frees_exactly:
+        \result.is_free != 0 <==> !has_survivor{Pre}(collector.marks, region, use);
+    ensures relabels:
+        collector.heap.region_use[region] == (\result.is_free != 0 ? LW_USE_FREE : use);
+    ensures offers_vacancies: \let vacancies = class_cells(use - LW_USE_CLASS) - survivors;
+        is_class_use(use) && survivors > 0 && vacancies != 0
+            ? vacancies > 0 && \result.offer == vacancies * LW_OFFER_VACANCY + region
+            : \result.offer == 0;
+    ensures counts_usage: \result.usage ==
+        (\result.is_free != 0 ? 0 :
+         use < LW_USE_LARGE ? survivors * 0x100000000 + times(USE_STRIDE(use), survivors) :
+         (region == use - LW_USE_LARGE ? 0x100000000 : 0) + LW_REGION_GRANULES); */
 LW_CORE lw_swept lw_sweep_region(lw_collector collector, uint32_t region, uint32_t use,
                                  uint32_t survivors) {
     lw_swept swept = {0, 0, true};
@@ -44,7 +94,9 @@ LW_CORE lw_swept lw_sweep_region(lw_collector collector, uint32_t region, uint32
         }
     } else if (use != LW_USE_FREE && survivors > 0) {
         uint32_t vacancies = lw_class_cells(use - LW_USE_CLASS) - survivors;
-        swept.usage = lw_usage(survivors, survivors * lw_class_granules(use - LW_USE_CLASS));
+        uint32_t stride = lw_class_granules(use - LW_USE_CLASS);
+        /*@ assert survivors * stride == times(stride, survivors); */
+        swept.usage = lw_usage(survivors, survivors * stride);
         swept.offer = vacancies > 0 ? lw_offer(region, vacancies) : 0;
         swept.is_free = false;
     }
@@ -59,12 +111,23 @@ LW_CORE uint32_t lw_offers_reserve(lw_collector collector, uint32_t size_class, 
     return lw_fetch_add_relaxed_device(&collector.heap.pool->offer_count[size_class], total);
 }
 
+/*@ requires in_range: size_class < LW_CLASS_COUNT && place < collector.heap.regions;
+    requires \valid(collector.heap.offers + (0 .. LW_CLASS_COUNT * collector.heap.regions - 1));
+    assigns collector.heap.offers[times(collector.heap.regions, size_class) + place];
+    ensures placed:
+        collector.heap.offers[times(collector.heap.regions, size_class) + place] == offer; */
 LW_CORE void lw_offer_place(lw_collector collector, uint32_t size_class, uint32_t place,
                             uint32_t offer) {
+    /*@ assert 0 <= size_class * collector.heap.regions ==
+               times(collector.heap.regions, size_class) < times(collector.heap.regions, 32); */
     collector.heap.offers[(uint64_t)size_class * collector.heap.regions + place] = offer;
 }
 
 /* Records which of regions 32 * group onwards are free. Bits past the heap must be clear. */
+/*@ requires in_range: 32 * group < collector.heap.regions;
+    requires \valid(collector.free_regions + (0 .. (collector.heap.regions - 1) / 32));
+    assigns collector.free_regions[group];
+    ensures recorded: collector.free_regions[group] == free_bits; */
 LW_CORE void lw_sweep_group(lw_collector collector, uint32_t group, uint32_t free_bits) {
     collector.free_regions[group] = free_bits;
 }

@@ -1,0 +1,10 @@
+# Frama-C/WP proofs of src/core. docs/proofs.md says what they cover.
+PROVE = $(PYTHON) proofs/prove.py --jobs $(JOBS)
+
+.PHONY: prove
+prove: | $(filter setup,$(MAKECMDGOALS)) ## prove the core's contracts (FUNCTIONS=... for a few)
+	@$(PROVE) --build $(BUILD)/proofs $(FUNCTIONS)
+
+FORMAL_SUITES += '$(PROVE) --build $(BUILD)/proofs/quick --quick --tap'
+
+tidy/proofs/%: TIDY_FLAGS += -I. '-DLW_PORT_HEADER="proofs/port.h"'
