@@ -1,24 +1,28 @@
 #!/usr/bin/env bash
 # Runs each test program on the GPU under compute-sanitizer's tools, and prints TAP.
 set -u
-export LANEWISE_DEVICE=gpu
-number=0
+export LANEWISE_DEVICE=gpu LANEWISE_LIGHT=1 CMOCKA_MESSAGE_OUTPUT=TAP
+
+sanitize() {
+    local tool=$1 program=$2 output
+    if ! command -v compute-sanitizer >/dev/null; then
+        echo "ok - $tool $program # SKIP no compute-sanitizer"
+    elif output=$(compute-sanitizer --tool "$tool" --error-exitcode 1 "$program" 2>&1); then
+        echo "ok - $tool $program"
+    else
+        echo "not ok - $tool $program"
+        tail -n 40 <<<"$output" | sed 's/^/# /'
+    fi
+}
+
 for program in "$@"; do
+    if ! "$program" 2>&1 | grep -E '^(not )?ok ' | grep -qv '# SKIP'; then
+        echo "ok - compute-sanitizer $program # SKIP no GPU"
+        continue
+    fi
+    # Side by side, since racecheck spends its time on the host.
     for tool in memcheck racecheck synccheck; do
-        name="$((++number)) - $tool $program"
-        if ! command -v compute-sanitizer >/dev/null; then
-            echo "ok $name # SKIP no compute-sanitizer"
-            continue
-        fi
-        output=$(compute-sanitizer --tool "$tool" --error-exitcode 1 "$program" 2>&1)
-        status=$?
-        if grep -q '# SKIP' <<<"$output" && ! grep -vF '# SKIP' <<<"$output" | grep -qE '^(not )?ok '; then
-            echo "ok $name # SKIP no GPU"
-        elif ((status == 0)); then
-            echo "ok $name"
-        else
-            echo "not ok $name"
-            tail -n 40 <<<"$output" | sed 's/^/# /'
-        fi
+        sanitize "$tool" "$program" &
     done
+    wait
 done

@@ -3,7 +3,7 @@
 
 static constexpr uint32_t BLOCK = 256;
 static constexpr uint32_t OBJECT_BYTES = 16; /* a header and two slots */
-/* Device malloc would take minutes at full size. It only slows as its heap fills. */
+/* Device malloc would take minutes at full size. */
 static constexpr uint32_t MALLOC_MAX_COUNT = 1 << 18;
 
 struct workload {

@@ -37,9 +37,30 @@ typedef struct launch {
     uint32_t block; /* threads to a block; 0 for 256 */
 } launch;
 
-/* Never zero, so that memory which is handed out again unzeroed shows. */
-LW_CORE unsigned char op_pattern(uint32_t tag, uint64_t index) {
-    return (unsigned char)(((uint64_t)tag * 7 + index) % 255 + 1);
+/* No byte is zero, so that memory which is handed out again unzeroed shows. */
+LW_CORE uint64_t op_pattern(uint32_t tag, uint64_t index) {
+    return (tag + index) * 0x9e3779b97f4a7c15U | 0x0101010101010101U;
+}
+
+/* Counts where the payload is not the pattern; or, if `fill`, not zero, and writes the pattern. */
+LW_CORE uint32_t op_payload_faults(lw_heap_view heap, lw_ref object, bool fill) {
+    lw_shape shape = lw_shape_of(heap, object);
+    uint64_t *words = (uint64_t *)lw_payload(heap, object);
+    unsigned char *bytes = (unsigned char *)words;
+    uint32_t faults = 0;
+    for (uint64_t index = 0; index < shape.bytes / 8; index++) {
+        faults += words[index] != (fill ? 0 : op_pattern(shape.tag, index));
+        if (fill) {
+            words[index] = op_pattern(shape.tag, index);
+        }
+    }
+    for (uint64_t index = shape.bytes / 8 * 8; index < shape.bytes; index++) {
+        faults += bytes[index] != (fill ? 0 : (unsigned char)op_pattern(shape.tag, index));
+        if (fill) {
+            bytes[index] = (unsigned char)op_pattern(shape.tag, index);
+        }
+    }
+    return faults;
 }
 
 LW_CORE uint32_t op_shape_faults(lw_heap_view heap, lw_ref object, lw_shape wanted) {
@@ -61,23 +82,8 @@ LW_CORE void op_adopt(lw_heap_view heap, lw_ref object, op *self) {
         faults += lw_slot_get(heap, object, slot) != LW_NULL;
         lw_slot_set(heap, object, slot, lw_immediate(-1));
     }
-    unsigned char *payload = (unsigned char *)lw_payload(heap, object);
-    for (uint64_t index = 0; index < shape.bytes; index++) {
-        faults += payload[index] != 0;
-        payload[index] = op_pattern(shape.tag, index);
-    }
-    self->faults += faults;
+    self->faults += faults + op_payload_faults(heap, object, true);
     self->result = object;
-}
-
-LW_CORE uint32_t op_payload_faults(lw_heap_view heap, lw_ref object) {
-    lw_shape shape = lw_shape_of(heap, object);
-    const unsigned char *payload = (const unsigned char *)lw_payload(heap, object);
-    uint32_t faults = 0;
-    for (uint64_t index = 0; index < shape.bytes; index++) {
-        faults += payload[index] != op_pattern(shape.tag, index);
-    }
-    return faults;
 }
 
 /* Each top that it sees was published by another lane, and must be whole. */
@@ -88,7 +94,7 @@ LW_CORE void op_push(lw_heap_view heap, op *self) {
         expected = top;
         if (lw_is_object(top)) {
             self->faults += lw_shape_of(heap, top).bytes != self->shape.bytes;
-            self->faults += op_payload_faults(heap, top);
+            self->faults += op_payload_faults(heap, top, false);
         }
         lw_slot_set(heap, self->result, 0, top);
         top = lw_slot_cas(heap, self->object, self->slot, expected, self->result);
@@ -115,7 +121,7 @@ LW_CORE void op_run(launch job, uint32_t index) {
         self->faults += lw_slot_cas(heap, self->object, self->slot, old, self->value) != old;
     } else if (self->kind == OP_CHECK) {
         self->faults += op_shape_faults(heap, self->object, shape);
-        self->faults += op_payload_faults(heap, self->object);
+        self->faults += op_payload_faults(heap, self->object, false);
     } else if (self->kind == OP_PUSH) {
         op_push(heap, self);
     }

@@ -39,7 +39,8 @@ const lanes_driver *driver(void) {
 }
 
 launch launch_create(const lw_heap *heap, const op *ops, uint32_t count) {
-    launch job = {.heap = lw_heap_get_view(heap), .count = count};
+    lw_heap_view view = lw_heap_get_view(heap);
+    launch job = {.heap = view, .other_heap = view, .count = count};
     job.ops = test_device_alloc((count + 1) * sizeof *ops);
     test_copy(job.ops, ops, count * sizeof *ops);
     return job;

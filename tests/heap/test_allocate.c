@@ -217,7 +217,8 @@ static void a_thousand_launches_leave_usage_flat(void **state) {
     launch job = launch_create(heap, ops, 256);
     assert_ok(lw_heap_add_roots(heap, launch_results(job), NULL, NULL, &error));
     uint64_t live_bytes = 32 * (uint64_t)(16 + 32 + 48 + 64 + 80 + 96 + 112 + 128);
-    for (int round = 0; round < 1000; round++) {
+    uint32_t launches = test_amount(1000, 30);
+    for (uint32_t round = 0; round < launches; round++) {
         assert_true(driver()->launch(job, NULL));
         assert_ok(lw_collect_if_needed(heap, MIB / 2, NULL, &error));
     }
@@ -225,7 +226,7 @@ static void a_thousand_launches_leave_usage_flat(void **state) {
     lw_heap_stats stats = test_stats(heap);
     assert_int_equal(stats.live_bytes, live_bytes);
     /* Each launch adds twice the live bytes, and the 14th since a collection passes half. */
-    assert_int_equal(stats.collections, 1 + (1000 - 15) / 14);
+    assert_int_equal(stats.collections, 1 + (launches - 15) / 14);
     assert_int_equal(stats.high_water_bytes, 30 * live_bytes);
     assert_ok(lw_heap_verify(heap, NULL, &error));
     lw_heap_destroy(heap);

@@ -38,7 +38,7 @@ static void a_heap_of_16_gib(void **state) {
     if (lw_heap_create(&options, &heap, NULL) == LW_ERROR_MEMORY) {
         skip();
     }
-    uint64_t bytes = options.device == LW_DEVICE_GPU ? 16 * KIB * MIB - 32 : MIB;
+    uint64_t bytes = (options.device == LW_DEVICE_GPU ? test_amount(16384, 1) : 1) * MIB - 32;
     lw_ref large = test_new(heap, 1, 1, bytes);
     lw_ref small = test_new(heap, 2, 1, 0);
     test_set(heap, large, 0, small);

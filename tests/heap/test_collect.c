@@ -99,42 +99,38 @@ static void the_last_slot_is_traced_and_the_payload_is_not(void **state) {
 
 static void lanes_step_down_many_lists_at_once(void **state) {
     (void)state;
-    enum {
-        LISTS = 4,
-        LENGTH = 3000,
-        LIVE = 1 + LISTS * LENGTH
-    };
-    lw_graph graph = uniform_graph(LIVE + 100, LISTS);
-    for (uint32_t node = 1; node < LIVE; node++) {
-        uint32_t earlier = node > LISTS ? node - LISTS : 0;
-        graph.slots[earlier * LISTS + node % LISTS] = lw_granule_ref(node);
+    const uint32_t lists = 4;
+    uint32_t length = test_amount(3000, 100);
+    uint32_t live = 1 + lists * length;
+    lw_graph graph = uniform_graph(live + 100, lists);
+    for (uint32_t node = 1; node < live; node++) {
+        uint32_t earlier = node > lists ? node - lists : 0;
+        graph.slots[earlier * lists + node % lists] = lw_granule_ref(node);
     }
     lw_heap_stats with = collect_graph(&graph, (lw_heap_options){0});
     lw_heap_stats without =
         collect_graph(&graph, (lw_heap_options){.techniques_off = LW_TECHNIQUE_LIST_STEPS});
-    assert_int_equal(with.live_objects, LIVE);
-    assert_int_equal(without.live_objects, LIVE);
-    assert_int_equal(without.rounds, LENGTH + 1);
-    assert_in_range(with.rounds, 2, LENGTH / 16);
+    assert_int_equal(with.live_objects, live);
+    assert_int_equal(without.live_objects, live);
+    assert_int_equal(without.rounds, length + 1);
+    assert_in_range(with.rounds, 2, length / 16);
     lw_graph_free(&graph);
 }
 
 /* With default options: 16-byte objects fill a heap with more than its queue can hold. */
 static void a_frontier_wider_than_the_work_space(void **state) {
     (void)state;
-    enum {
-        WIDTH = 200000
-    };
-    lw_graph graph = uniform_graph(WIDTH + 1, 2);
-    graph.shapes[0].slots = WIDTH;
-    for (uint32_t node = 1; node <= WIDTH; node++) {
+    uint32_t width = test_amount(200000, 60000);
+    lw_graph graph = uniform_graph(width + 1, 2);
+    graph.shapes[0].slots = width;
+    for (uint32_t node = 1; node <= width; node++) {
         graph.shapes[node].slots = 1;
         graph.slots[node - 1] = node % 100 != 0 ? lw_granule_ref(node) : LW_NULL;
-        graph.slots[WIDTH + node - 1] = lw_granule_ref(node % WIDTH + 1);
+        graph.slots[width + node - 1] = lw_granule_ref(node % width + 1);
     }
-    graph.slot_count = 2 * (uint64_t)WIDTH;
+    graph.slot_count = 2 * (uint64_t)width;
     lw_heap_stats stats = collect_graph(&graph, (lw_heap_options){0});
-    assert_int_equal(stats.live_objects, WIDTH + 1);
+    assert_int_equal(stats.live_objects, width + 1);
     assert_true(stats.region_rounds > 0);
     assert_int_equal(stats.arrays_set_aside, 1);
     lw_graph_free(&graph);

@@ -197,7 +197,7 @@ static lw_heap_stats mutate(lw_heap_options options) {
     lw_root_range range = {.base = self->device_roots, .capacity = ROOTS};
     assert_ok(lw_heap_add_roots(heap, range, NULL, NULL, &error));
     lw_heap_stats stats = {0};
-    for (int epoch = 0; epoch < EPOCHS; epoch++) {
+    for (int epoch = 0; epoch < (int)test_amount(EPOCHS, 2); epoch++) {
         give_births(self);
         write_slots(self, epoch);
         move_roots(self);
@@ -230,7 +230,7 @@ static void matches_the_model_with_default_options(void **state) {
 
 static void matches_the_model_with_any_techniques_off(void **state) {
     (void)state;
-    for (uint32_t off = 1; off < 16; off++) {
+    for (uint32_t off = 1; off < 16; off += test_amount(1, 7)) {
         lw_heap_stats stats = mutate((lw_heap_options){.techniques_off = off});
         assert_int_equal(stats.arrays_set_aside == 0, (off & LW_TECHNIQUE_PARALLEL_ARRAYS) != 0);
         assert_int_equal(stats.region_rounds > 0, (off & LW_TECHNIQUE_FRONTIER_QUEUE) != 0);
@@ -241,7 +241,7 @@ static void matches_the_model_with_any_techniques_off(void **state) {
 static void matches_the_model_when_the_work_space_overflows(void **state) {
     (void)state;
     const uint64_t work_space_bytes[] = {1, 5, 30, 200};
-    for (size_t index = 0; index < 4; index++) {
+    for (size_t index = 0; index < 4; index += test_amount(1, 3)) {
         lw_heap_stats stats =
             mutate((lw_heap_options){.work_space_bytes = work_space_bytes[index]});
         assert_true(stats.region_rounds > 0);

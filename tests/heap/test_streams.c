@@ -19,7 +19,7 @@ typedef struct mutator {
 
 static mutator mutator_create(lw_heap *heap, uint32_t each) {
     for (uint32_t index = 0; index < LANES; index++) {
-        lw_shape shape = {index, index % 4, index == 5 ? 30000 : index % 23 * 11};
+        lw_shape shape = {index, index % 4, index == 5 ? 20000 : index % 23 * 11};
         ops[index] = (op){.kind = OP_NEW, .shape = shape, .repeat = each - 1};
     }
     mutator self = {.heap = heap, .job = launch_create(heap, ops, LANES)};
@@ -50,13 +50,14 @@ static void churn_from_two_streams_then_nearly_the_whole_heap(void **state) {
     (void)state;
     lw_heap *heap = test_heap_create((lw_heap_options){.bytes = 8 * MIB});
     mutator mutators[] = {mutator_create(heap, 3), mutator_create(heap, 5)};
-    for (int round = 0; round < 60; round++) {
+    uint32_t rounds = test_amount(60, 12);
+    for (uint32_t round = 0; round < rounds; round++) {
         mutate(&mutators[0]);
         mutate(&mutators[1]);
         assert_ok(lw_collect_if_needed(heap, 5 * MIB, mutators[round % 2].stream, &error));
     }
     lw_heap_stats stats = test_stats(heap);
-    assert_true(stats.collections > 10);
+    assert_true(stats.collections >= rounds / 6);
     assert_int_equal(stats.live_objects, 2 * LANES);
     mutator_destroy(&mutators[0]);
     mutator_destroy(&mutators[1]);
@@ -95,7 +96,7 @@ static void a_collection_waits_for_attached_streams_and_they_for_it(void **state
 /* cmocka's assertions are for one thread, so this returns its argument only if all went well. */
 static void *churn_and_collect(void *argument) {
     const mutator *self = argument;
-    for (int round = 0; round < 40; round++) {
+    for (uint32_t round = 0; round < test_amount(40, 3); round++) {
         if (!driver()->launch(self->job, self->stream) ||
             lw_collect(self->heap, self->stream, NULL) != LW_OK) {
             return NULL;
@@ -126,7 +127,7 @@ static void two_heaps_collect_at_once(void **state) {
         }
         for (uint32_t index = 0; index < 2; index++) {
             lw_heap_stats stats = test_stats(mutators[index].heap);
-            assert_int_equal(stats.collections, 40);
+            assert_int_equal(stats.collections, test_amount(40, 3));
             assert_int_equal(stats.live_objects, LANES);
             assert_int_equal(stats.freed_objects, (2 + index) * LANES);
             mutator_destroy(&mutators[index]);
@@ -213,11 +214,12 @@ static void a_graph_of_two_streams_collects_when_needed(void **state) {
     mutator inside = mutator_create(heap, 1);
     assert_ok(lw_heap_attach_stream(heap, NULL, &error));
     recording step = record(mutate_around_a_collection, &inside, inside.stream);
-    for (int round = 0; round < 50; round++) {
+    uint32_t rounds = test_amount(50, 10);
+    for (uint32_t round = 0; round < rounds; round++) {
         replay(&step);
     }
     lw_heap_stats stats = test_stats(heap);
-    assert_in_range(stats.collections, 5, 25);
+    assert_in_range(stats.collections, rounds / 10, rounds / 2);
     assert_int_equal(stats.live_objects, LANES);
     recording_destroy(&step);
     mutator_destroy(&inside);

@@ -76,6 +76,10 @@ void test_copy(void *to, const void *from, uint64_t bytes) {
     assert_ok(lw_device_ops_for(test_device())->copy(to, from, bytes, NULL, &error));
 }
 
+uint32_t test_amount(uint32_t full, uint32_t light) {
+    return getenv("LANEWISE_LIGHT") != NULL ? light : full;
+}
+
 uint64_t test_seed(void) {
     const char *text = getenv("LANEWISE_SEED");
     uint64_t seed = text != NULL ? strtoull(text, NULL, 0) : 2011;

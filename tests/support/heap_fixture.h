@@ -37,6 +37,9 @@ void *test_device_alloc(uint64_t bytes);
 void test_device_free(void *memory);
 void test_copy(void *to, const void *from, uint64_t bytes);
 
+/* `light` if LANEWISE_LIGHT is set, as under compute-sanitizer, which is some 100 times slower. */
+uint32_t test_amount(uint32_t full, uint32_t light);
+
 /* LANEWISE_SEED, or a fixed one; printed, so that a failure can be replayed. */
 uint64_t test_seed(void);
 uint32_t test_random(uint64_t *state, uint32_t below);
