@@ -20,8 +20,8 @@ CORE = ROOT / "src" / "core"
 PORT = PROOFS / "port.h"
 LEMMAS = "lemmas"
 
-# Thousands of prover steps, and as many seconds (see why3.conf). The hardest goal takes 124.
-GOAL_STEPS = 300
+# Thousands of prover steps, and as many seconds (see why3.conf). The hardest goal takes 242.
+GOAL_STEPS = 600
 # A smoke test passes by running out of steps, so it may cost them all. Reading a goal takes 20.
 SMOKE_STEPS = 100
 QUICK_SMOKE_STEPS = 40
@@ -54,12 +54,12 @@ class Fault:
 
 FAULTS = (
     Fault(
-        "a load in place of the atomic claim",
+        "a plain store for the atomic claim",
         "claim.h",
-        "words[slot] = lw_mark_set(",
-        "words[slot] = lw_mark_peek(",
-        "lw_mark_claim",
-        "marked_now",
+        "lw_fetch_or_relaxed_device(&collector.marks[granule / 32], ",
+        "(collector.marks[granule / 32] |= ",
+        "lw_mark_set",
+        "only_grows",
     ),
     Fault(
         "a sweep that frees marked cells too",

@@ -11,11 +11,13 @@
         predicate reachable(integer granule);
     } */
 
-/* The marks that this lane's own atomics turned from clear to set, with room for any heap. */
+/* The marks that an atomic turned from clear to set: of this lane, and of any lane. Only the port
+   writes these, so a mark made by a plain store breaks marks_grow. They have room for any heap. */
 /*@ ghost uint32_t lane_claims[0x4000000]; */
+/*@ ghost uint32_t all_claims[0x4000000]; */
 
 // clang-format off
-#define SHARED_MARKS shared_marks[0 .. shared_mark_words - 1]
+#define SHARED_MARKS shared_marks[0 .. shared_mark_words - 1], all_claims[0 .. 0x3ffffff]
 #define LANE_CLAIMS lane_claims[0 .. 0x3ffffff]
 // clang-format on
 
@@ -27,9 +29,13 @@
 
     predicate claimed{L}(integer granule) = bit(lane_claims[granule / 32], granule % 32);
 
+    predicate has_winner{L}(integer granule) = bit(all_claims[granule / 32], granule % 32);
+
     predicate marks_grow{Before, After} =
         \forall integer granule; 0 <= granule < 32 * shared_mark_words ==>
             (marked{Before}(granule) ==> marked{After}(granule)) &&
-            (marked{After}(granule) ==> marked{Before}(granule) || reachable(granule)); */
+            (has_winner{Before}(granule) ==> has_winner{After}(granule)) &&
+            (marked{After}(granule) && !marked{Before}(granule) ==>
+             reachable(granule) && has_winner{After}(granule)); */
 
 #endif
