@@ -19,3 +19,4 @@ bench-heap: | $(filter setup,$(MAKECMDGOALS))
 	@$(SUBMAKE) -s $(BUILD)/bench/heap
 	@mkdir -p $(RESULTS)
 	$(BUILD)/bench/heap --out $(RESULTS)
+	$(PYTHON) scripts/render_results.py

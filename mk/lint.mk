@@ -14,6 +14,7 @@ lint: $(TIDY_TARGETS) ## run the formatters' checks, the linters and the layerin
 	$(PYTHON) -m ruff check --quiet .
 	$(PYTHON) -m mypy --no-error-summary $(TYPED_PYTHON)
 	$(PYTHON) scripts/check_layers.py
+	$(PYTHON) scripts/render_results.py --check
 
 # clang-tidy counts, on standard error, the warnings that it hid in system headers.
 $(TIDY_TARGETS): tidy/%:

@@ -3,11 +3,17 @@
 set -u
 export LANEWISE_DEVICE=gpu LANEWISE_LIGHT=1 CMOCKA_MESSAGE_OUTPUT=TAP
 
+# Without a usable GPU every test skips itself, and the program still exits with 0.
+some_test_ran() {
+    grep -E '^(not )?ok ' | grep -qv '# SKIP'
+}
+
 sanitize() {
     local tool=$1 program=$2 output
     if ! command -v compute-sanitizer >/dev/null; then
         echo "ok - $tool $program # SKIP no compute-sanitizer"
-    elif output=$(compute-sanitizer --tool "$tool" --error-exitcode 1 "$program" 2>&1); then
+    elif output=$(compute-sanitizer --tool "$tool" --error-exitcode 1 "$program" 2>&1) &&
+        some_test_ran <<<"$output"; then
         echo "ok - $tool $program"
     else
         echo "not ok - $tool $program"
@@ -16,7 +22,7 @@ sanitize() {
 }
 
 for program in "$@"; do
-    if ! "$program" 2>&1 | grep -E '^(not )?ok ' | grep -qv '# SKIP'; then
+    if ! "$program" 2>&1 | some_test_ran; then
         echo "ok - compute-sanitizer $program # SKIP no GPU"
         continue
     fi

@@ -1,6 +1,8 @@
 /* Allocation, one object a thread, beside CUDA's device malloc. */
 #include "heap/bench.h"
 
+#include <utility>
+
 static constexpr uint32_t BLOCK = 256;
 static constexpr uint32_t OBJECT_BYTES = 16; /* a header and two slots */
 /* Device malloc would take minutes at full size. */
@@ -145,12 +147,15 @@ void bench_allocation(results &report, uint32_t allocations) {
                                   {"alloc_mixed", allocations, 256, false},
                                   {"alloc_reused", allocations, 16, true},
                                   {"alloc_large", large_count, 256 << 10, false}};
-    require(cudaDeviceSetLimit(cudaLimitMallocHeapSize, 2 * total_bytes(workloads[3])));
+    bool malloc_has_heap = false; /* its size can only be set once */
     for (workload work : workloads) {
         if (report.wants(work.name, "lanewise")) {
             bench_lanewise(report, work);
         }
         if (report.wants(work.name, "device_malloc")) {
+            if (!std::exchange(malloc_has_heap, true)) {
+                require(cudaDeviceSetLimit(cudaLimitMallocHeapSize, 2 * total_bytes(workloads[3])));
+            }
             bench_device_malloc(report, work);
         }
     }

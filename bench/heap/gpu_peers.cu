@@ -34,7 +34,11 @@ struct sequential_marker {
 
     __device__ bool claim(lw_ref value) {
         uint32_t granule = lw_ref_granule(value);
-        if (!lw_is_object(value) || lw_bit_test(marks, granule)) {
+        if (!lw_is_object(value)) {
+            return false;
+        }
+        lw_prefetch(lw_object_words(heap, granule)); /* as Lanewise does on lists */
+        if (lw_bit_test(marks, granule)) {
             return false;
         }
         marks[granule / 32] |= lw_bit_mask(granule);
@@ -81,9 +85,13 @@ void bench_sequential(results &report, const heap_case &subject, lw_heap *heap,
     require(
         cudaMemcpy(device_roots, roots.data(), roots.size() * sizeof(lw_ref), cudaMemcpyDefault));
     sequential_marker marker = {lw_heap_get_view(heap), marks, stack, 0};
-    timing bounded = measure_on_gpu(
-        [&] { marks.clear(); },
-        [&] { sequential_kernel<<<1, 1>>>(marker, device_roots, roots.size(), device_marked); });
+    /* Clearing brings the marks into the L2, where a run to the end would find them. */
+    timing bounded = measure_on_gpu([] {},
+                                    [&] {
+                                        marks.clear();
+                                        sequential_kernel<<<1, 1>>>(marker, device_roots,
+                                                                    roots.size(), device_marked);
+                                    });
     uint32_t marked = 0;
     require(cudaMemcpy(&marked, device_marked, sizeof marked, cudaMemcpyDefault));
     require(marked == std::min<uint64_t>(subject.live_count, SEQUENTIAL_OBJECTS),

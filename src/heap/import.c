@@ -6,7 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Regions that lanes leave open take at most a sixth of a heap (see layout.c). */
+/* Regions that lanes leave open take up to a fifth of a heap (see layout.c), which is a quarter
+   of the rest. */
 #define OPEN_REGION_SHARE 4U
 
 lw_status lw_graph_heap_bytes(const lw_graph *graph, uint64_t *bytes, lw_error *error) {

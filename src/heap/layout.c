@@ -4,7 +4,7 @@
 #define METADATA_PERCENT 14U
 /* Tables on cache lines of their own do not share hot words. */
 #define TABLE_ALIGNMENT 128U
-/* Every shard can hold a region of each class open. At this ratio, those come to a sixth of the
+/* Every shard can hold a region of each class open. At this ratio, those come to about a fifth of the
    heap at worst. */
 #define REGIONS_PER_SHARD 96U
 /* About four resident warps to a cursor on the largest cards. */
