@@ -37,7 +37,7 @@ figure bytes_figure(uint64_t bytes) {
 }
 
 figure time_figure(double milliseconds) {
-    int decimals = milliseconds < 10 ? 2 : milliseconds < 100 ? 1 : 0;
+    int decimals = milliseconds < 1 ? 3 : milliseconds < 10 ? 2 : milliseconds < 100 ? 1 : 0;
     figure result;
     (void)snprintf(result.text, sizeof result.text, "%.*f ms", decimals, milliseconds);
     return result;
