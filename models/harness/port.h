@@ -7,9 +7,7 @@
 /* GCC reports no access for a struct that a real call passes or returns, so nothing in the core
    may be a real call. This also gives counterexamples the whole chain of callers. */
 #undef LW_CORE
-#undef LW_CORE_COLD
 #define LW_CORE LANE_INLINE
-#define LW_CORE_COLD LANE_INLINE
 
 LW_CORE uint32_t lw_load_relaxed_device(const uint32_t *word) {
     return (uint32_t)lane_access(LANE_LOAD, LANE_RELAXED, word, sizeof *word, 0, 0);
