@@ -3,12 +3,6 @@
 #include "theory/survivors.h"
 #include "theory/window.h"
 
-/* The sweep calls this function of cursor.h. The contract is proved of the body there. */
-/*@ requires fits: region <= 0x1fffff && vacancies <= LW_REGION_GRANULES;
-    assigns \nothing;
-    ensures packs: \result == vacancies * 0x200000 + region; */
-LW_CORE uint32_t lw_offer(uint32_t region, uint32_t vacancies);
-
 #include <lanewise/core/claim.h>
 #include <lanewise/core/object.h>
 #include <lanewise/core/sweep.h>

@@ -15,6 +15,9 @@
 #define LW_OFFER_DRY LW_NO_REGION
 #define LW_CURSOR_RANK ((uint64_t)0x100000000U)
 
+/*@ requires fits: region <= 0x1fffff && vacancies <= LW_REGION_GRANULES;
+    assigns \nothing;
+    ensures packs: \result == vacancies * 0x200000 + region; */
 LW_CORE uint32_t lw_offer(uint32_t region, uint32_t vacancies) {
     return vacancies * LW_OFFER_VACANCY + region;
 }
