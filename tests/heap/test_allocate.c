@@ -107,6 +107,30 @@ static void exhaust_collect_recover_in_any_size(void **state) {
     lw_heap_destroy(heap);
 }
 
+/* Counts and references reach their top bits. Too slow for the host, or under a sanitizer. */
+static void the_largest_heap_fills_to_its_last_cell(void **state) {
+    (void)state;
+    lw_heap_options options = {.bytes = LW_HEAP_MAX_BYTES, .device = test_device()};
+    lw_heap *heap = NULL;
+    if (options.device != LW_DEVICE_GPU || test_amount(1, 0) == 0 ||
+        lw_heap_create(&options, &heap, NULL) == LW_ERROR_MEMORY) {
+        skip();
+    }
+    uint64_t cells = LW_HEAP_MAX_BYTES / 16;
+    uint32_t each = (uint32_t)(cells / MAX_OPS + 1);
+    plan_new(MAX_OPS, (lw_shape){1, 2, 0}, each);
+    launch job = launch_create(heap, ops, MAX_OPS);
+    assert_true(driver()->launch(job, NULL));
+    assert_int_equal(launch_read(job, ops), (uint64_t)MAX_OPS * each - cells);
+    assert_true(ops[0].result > UINT32_MAX / 2);
+    assert_ok(lw_heap_add_roots(heap, launch_results(job), NULL, NULL, &error));
+    assert_ok(lw_collect(heap, NULL, &error));
+    assert_int_equal(test_stats(heap).live_objects, MAX_OPS);
+    assert_int_equal(test_stats(heap).freed_objects, cells - MAX_OPS);
+    lw_heap_destroy(heap);
+    test_device_free(job.ops);
+}
+
 static void cells_between_survivors_are_all_used_again(void **state) {
     (void)state;
     uint64_t random = test_seed();
@@ -252,6 +276,7 @@ int main(void) {
         cmocka_unit_test(every_size_is_blank_and_overlaps_no_other),
         cmocka_unit_test(partial_warps_and_two_heaps_in_one_warp),
         cmocka_unit_test(exhaust_collect_recover_in_any_size),
+        cmocka_unit_test(the_largest_heap_fills_to_its_last_cell),
         cmocka_unit_test(cells_between_survivors_are_all_used_again),
         cmocka_unit_test(large_objects_fill_the_holes_between_survivors),
         cmocka_unit_test(a_refused_large_object_costs_no_room),
