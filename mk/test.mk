@@ -1,5 +1,6 @@
 # Tests. A suite is any command that prints TAP; tests/run.sh adds them up.
-PYTHON ?= $(firstword $(wildcard .venv/bin/python) python3)
+# Asks the shell, since `make setup test` creates .venv after make has listed the folder.
+PYTHON ?= $(shell [ -x .venv/bin/python ] && echo .venv/bin/python || echo python3)
 SANITIZED := $(BUILD)/sanitized
 SANITIZE_FLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 

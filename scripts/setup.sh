@@ -6,7 +6,7 @@ cd "$(dirname "$0")/.."
 packages=(
     gcc g++ libc6-dev zlib1g-dev libjansson-dev            # the library and the command
     libcmocka-dev python3 python3-venv default-jdk-headless # tests; Java makes heap dumps
-    clang-format clang-tidy shellcheck                     # lint
+    clang-format clang-tidy libomp-dev shellcheck          # lint
     spin frama-c-base why3 z3 cvc5                         # check and prove
     libgc-dev                                              # the benchmark's peer
 )

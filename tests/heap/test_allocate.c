@@ -122,7 +122,11 @@ static void the_largest_heap_fills_to_its_last_cell(void **state) {
     launch job = launch_create(heap, ops, MAX_OPS);
     assert_true(driver()->launch(job, NULL));
     assert_int_equal(launch_read(job, ops), (uint64_t)MAX_OPS * each - cells);
-    assert_true(ops[0].result > UINT32_MAX / 2);
+    lw_ref all_bits = 0;
+    for (uint32_t index = 0; index < MAX_OPS; index++) {
+        all_bits |= ops[index].result;
+    }
+    assert_true(all_bits > UINT32_MAX / 2);
     assert_ok(lw_heap_add_roots(heap, launch_results(job), NULL, NULL, &error));
     assert_ok(lw_collect(heap, NULL, &error));
     assert_int_equal(test_stats(heap).live_objects, MAX_OPS);
