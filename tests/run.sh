@@ -21,8 +21,8 @@ for suite in "$@"; do
     printf '%4d ok %3d bad %3d skip %4d s  %s\n' "$oks" "$fails" "$skips" $((SECONDS - started)) "$suite"
     if ((fails > 0)); then
         grep -v '^ok ' "$log"
-    else
-        grep -E '^(not )?ok .*# SKIP' "$log" | sed 's/^.*ok [0-9]* *-* */        /' | head -n 3
+    elif ((oks > 0)); then
+        grep -E '^(not )?ok .*# SKIP' "$log" | sed -E 's/^(not )?ok [0-9]* *-? */        /'
     fi
     ((passed += oks, failed += fails, skipped += skips))
 done
