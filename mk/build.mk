@@ -29,9 +29,10 @@ objects = $(patsubst %,$(BUILD)/obj/%.o,$(filter %.c $(if $(NVCC),%.cu),$(wildca
 LIBRARY := $(BUILD)/liblanewise.a
 FORMATS := $(BUILD)/libformats.a
 EXAMPLES := $(BUILD)/examples/binary-trees
+PRODUCTS := $(BUILD)/lanewise $(LIBRARY) $(EXAMPLES)
 
 .PHONY: all
-all: $(BUILD)/lanewise $(LIBRARY) $(EXAMPLES) ## build the library, the command and the examples
+all: $(PRODUCTS) ## build the library, the command and the examples
 	@$(if $(NVCC),,echo 'No nvcc: built for the host alone.')
 
 # Rewritten only when the flags change, so that another ARCH or NVCC rebuilds everything.

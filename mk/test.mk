@@ -29,7 +29,7 @@ $(BUILD)/linking/cuda $(BUILD)/linking/cuda-rdc: $(LINKING) tests/linking/half.h
 	$(COMPILE_CUDA) $(RDC) -x cu $(LINKING) -L$(BUILD) -llanewise -lz -o $@
 
 .PHONY: test test-gpu test-programs sanitized-programs
-test-programs: all $(addprefix $(BUILD)/,$(UNIT_TESTS)) $(LINKED)
+test-programs: $(PRODUCTS) $(addprefix $(BUILD)/,$(UNIT_TESTS)) $(LINKED)
 
 # The CUDA runtime and AddressSanitizer do not get along, so this build is for the host alone.
 sanitized-programs:
