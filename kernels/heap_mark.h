@@ -8,7 +8,7 @@
 
 /* Twice what one step can add, so that each reservation in the queue is for over 128 objects. */
 static constexpr uint32_t STAGE_CAPACITY = 2 * LW_WARP_LANES * LW_WINDOW;
-/* With fewer, the warps' reservations in the queue cost more than the spreading gains. */
+/* Each busy warp ends the round with a reservation on one counter, so spreading has a limit. */
 static constexpr uint32_t MIN_BUSY_LANES = 4;
 
 /* A warp's part in a phase. Objects that its lanes win wait in shared memory, and reach the

@@ -84,7 +84,7 @@ void allocation_start(uint32_t regions, const unsigned char *fills,
     uint32_t free_bits = 0;
     for (uint32_t region = 0; region < regions; region++) {
         fill_region(collector, region, fills[region]);
-        lw_swept swept = small_heap_sweep(collector, region);
+        lw_swept swept = lw_sweep_alone(collector, region);
         collector.heap.pool->usage += swept.usage;
         free_bits |= swept.is_free ? lw_bit_mask(region) : 0;
     }

@@ -136,7 +136,7 @@ static void cover_mark(lane *self) {
 }
 
 static uint64_t sweep_region(uint32_t region) {
-    lw_swept swept = small_heap_sweep(world.collector, region);
+    lw_swept swept = lw_sweep_alone(world.collector, region);
     ballot vote = {swept.is_free ? lw_bit_mask(region) : 0, false};
     lane_observe(observe_ballot, &vote);
     if (vote.is_last) {

@@ -20,19 +20,6 @@ typedef struct small_heap_options {
 /* Every table has its exact size and is zero. */
 lw_collector small_heap_create(small_heap_options options);
 
-/* One lane's sweep of a whole region, as the host back end does it. */
-LW_CORE lw_swept small_heap_sweep(lw_collector collector, uint32_t region) {
-    uint32_t use = collector.heap.region_use[region];
-    lw_swept swept =
-        lw_sweep_region(collector, region, use, lw_sweep_words(collector, region, use));
-    if (swept.offer != 0) {
-        uint32_t size_class = use - LW_USE_CLASS;
-        lw_offer_place(collector, size_class, lw_offers_reserve(collector, size_class, 1),
-                       swept.offer);
-    }
-    return swept;
-}
-
 LW_CORE void small_heap_rebuild_runs(lw_collector collector) {
     lw_runs_place(collector, 0, 0);
     lw_runs_close(collector, lw_runs_count(collector, 0));

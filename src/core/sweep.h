@@ -123,6 +123,19 @@ LW_CORE void lw_offer_place(lw_collector collector, uint32_t size_class, uint32_
     collector.heap.offers[(uint64_t)size_class * collector.heap.regions + place] = offer;
 }
 
+/* The whole sweep of a region, by a lane that has no warp to share it with. */
+LW_CORE lw_swept lw_sweep_alone(lw_collector collector, uint32_t region) {
+    uint32_t use = collector.heap.region_use[region];
+    lw_swept swept =
+        lw_sweep_region(collector, region, use, lw_sweep_words(collector, region, use));
+    if (swept.offer != 0) {
+        uint32_t size_class = use - LW_USE_CLASS;
+        lw_offer_place(collector, size_class, lw_offers_reserve(collector, size_class, 1),
+                       swept.offer);
+    }
+    return swept;
+}
+
 /* Records which of regions 32 * group onwards are free. Bits past the heap must be clear. */
 /*@ requires in_range: 32 * group < collector.heap.regions;
     requires \valid(collector.free_regions + (0 .. (collector.heap.regions - 1) / 32));

@@ -108,14 +108,7 @@ static uint64_t sweep_group(lw_collector collector, uint32_t group) {
     uint32_t free_bits = 0;
     uint32_t end = lw_min(group * 32 + 32, collector.heap.regions);
     for (uint32_t region = group * 32; region < end; region++) {
-        uint32_t use = collector.heap.region_use[region];
-        lw_swept swept =
-            lw_sweep_region(collector, region, use, lw_sweep_words(collector, region, use));
-        if (swept.offer != 0) {
-            uint32_t size_class = use - LW_USE_CLASS;
-            lw_offer_place(collector, size_class, lw_offers_reserve(collector, size_class, 1),
-                           swept.offer);
-        }
+        lw_swept swept = lw_sweep_alone(collector, region);
         usage += swept.usage;
         free_bits |= swept.is_free ? lw_bit_mask(region) : 0;
     }
