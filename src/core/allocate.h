@@ -97,6 +97,7 @@ LW_CORE lw_grant lw_reserve(lw_heap_view heap, uint32_t size_class, uint32_t sha
 /* The cell for the lane of rank `rank`, which is below the grant's count. */
 LW_CORE uint32_t lw_grant_cell(lw_heap_view heap, uint32_t size_class, lw_grant grant,
                                uint32_t rank) {
+    LW_REQUIRE(rank < grant.count);
     return lw_offer_cell(heap, size_class, grant.offer, grant.first + rank);
 }
 

@@ -19,6 +19,7 @@ typedef struct lw_window {
     ensures only_grows: marks_grow{Pre, Post};
     ensures truthful: ref != 0 && shows_marked(\result, ref) ==> marked(ref_granule(ref)); */
 LW_CORE uint32_t lw_mark_peek(lw_collector collector, lw_ref ref) {
+    LW_REQUIRE(ref == 0 || lw_points_into(collector.heap, ref));
     return ref == 0 ? 0 : lw_load_relaxed_device(&collector.marks[lw_ref_granule(ref) / 32]);
 }
 
@@ -32,6 +33,7 @@ LW_CORE uint32_t lw_mark_peek(lw_collector collector, lw_ref ref) {
         (claimed(granule) <==>
          \old(claimed(granule)) || (wins(\result, ref) && granule == ref_granule(ref))); */
 LW_CORE uint32_t lw_mark_set(lw_collector collector, lw_ref ref) {
+    LW_REQUIRE(ref == 0 || lw_points_into(collector.heap, ref));
     uint32_t granule = lw_ref_granule(ref);
     return ref == 0
                ? 0

@@ -12,12 +12,14 @@
 
 /* A tally over its room tells the next phase to look for what was deferred. */
 LW_CORE void lw_defer(lw_collector collector, lw_ref ref) {
+    LW_REQUIRE(lw_points_into(collector.heap, ref));
     uint32_t granule = lw_ref_granule(ref);
     lw_fetch_or_relaxed_device(&collector.deferred[granule / 32], lw_bit_mask(granule));
 }
 
 /* The objects deferred in bitmap word `word`, which this lane must now scan. */
 LW_CORE uint32_t lw_take_deferred(lw_collector collector, uint32_t word) {
+    LW_REQUIRE(word < lw_bitmap_words(collector));
     if (lw_load_relaxed_device(&collector.deferred[word]) == 0) {
         return 0;
     }
@@ -26,6 +28,7 @@ LW_CORE uint32_t lw_take_deferred(lw_collector collector, uint32_t word) {
 
 /* Rounds fill the queue from alternate ends, so one may use all that the last left. */
 LW_CORE lw_ref *lw_queue_entry(lw_collector collector, uint32_t side, uint32_t index) {
+    LW_REQUIRE(side < 2 && index < collector.queue_capacity);
     return &collector.queue[side == 0 ? index : collector.queue_capacity - 1 - index];
 }
 
@@ -39,6 +42,7 @@ LW_CORE uint32_t lw_frontier_reserve(lw_collector collector, lw_phase phase, uin
 }
 
 LW_CORE void lw_frontier_place(lw_collector collector, lw_phase phase, uint32_t place, lw_ref ref) {
+    LW_REQUIRE(lw_points_into(collector.heap, ref));
     if (place < lw_queue_room(collector, phase)) {
         *lw_queue_entry(collector, phase.side, place) = ref;
     } else {
@@ -47,6 +51,7 @@ LW_CORE void lw_frontier_place(lw_collector collector, lw_phase phase, uint32_t 
 }
 
 LW_CORE lw_ref lw_frontier_item(lw_collector collector, lw_phase phase, uint32_t item) {
+    LW_REQUIRE(item < phase.frontier);
     return *lw_queue_entry(collector, 1 - phase.side, item);
 }
 
@@ -70,6 +75,7 @@ LW_CORE void lw_array_set_aside(lw_collector collector, lw_phase phase, lw_ref a
 
 /* The entry that holds `chunk`. Chunks of deferred arrays fall past the end of the last entry. */
 LW_CORE lw_array_entry lw_array_of_chunk(lw_collector collector, lw_phase phase, uint32_t chunk) {
+    LW_REQUIRE(phase.arrays > 0 && chunk < phase.chunks);
     const lw_array_entry *list = lw_array_list(collector, 1 - phase.side);
     uint32_t low = 0;
     uint32_t high = lw_min(phase.arrays, chunk + 1); /* every array has a chunk */

@@ -80,6 +80,7 @@ LW_CORE uint32_t lw_ref_granule(lw_ref ref) {
     ensures neither_null_nor_immediate: \result != 0 && \result % 2 == 0;
     ensures reads_back: \result / 2 - 1 == granule; */
 LW_CORE lw_ref lw_granule_ref(uint32_t granule) {
+    LW_REQUIRE(granule < LW_MAX_REGIONS * LW_REGION_GRANULES);
     return (granule + 1) * 2;
 }
 

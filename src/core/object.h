@@ -19,6 +19,7 @@
     ensures exact: \result == heap.arena + LW_GRANULE_WORDS * granule;
     ensures in_bounds: \valid(\result + (0 .. LW_GRANULE_WORDS - 1)); */
 LW_CORE uint32_t *lw_object_words(lw_heap_view heap, uint32_t granule) {
+    LW_REQUIRE(granule < heap.regions * LW_REGION_GRANULES);
     return heap.arena + (uint64_t)granule * LW_GRANULE_WORDS;
 }
 

@@ -10,7 +10,9 @@
      lw_load_granule  lw_store_granule   16 aligned bytes at once
      lw_prefetch                         a hint, without effect on any result
    Bit counts:
-     lw_popcount  lw_lowest_bit  lw_highest_bit   (the last two need a bit to be set) */
+     lw_popcount  lw_lowest_bit  lw_highest_bit   (the last two need a bit to be set)
+   Preconditions:
+     LW_REQUIRE(condition)   asserted if LW_CHECKED is defined, and otherwise not evaluated */
 #ifndef LW_CORE_PORT_H
 #define LW_CORE_PORT_H
 
@@ -41,6 +43,13 @@ typedef struct lw_granule {
 #include LW_PORT_HEADER
 #else
 #include <lanewise/core/port/host.h>
+#endif
+
+#if !defined(LW_REQUIRE) && defined(LW_CHECKED)
+#include <assert.h>
+#define LW_REQUIRE(condition) assert(condition)
+#elif !defined(LW_REQUIRE)
+#define LW_REQUIRE(condition) ((void)0)
 #endif
 
 #endif

@@ -13,6 +13,7 @@ LW_CORE uint32_t lw_region_groups(lw_collector collector) {
 
 /* The regions of a group at which a run starts. */
 LW_CORE uint32_t lw_run_starts(lw_collector collector, uint32_t group) {
+    LW_REQUIRE(group < lw_region_groups(collector));
     uint32_t free_bits = collector.free_regions[group];
     uint32_t carried = group > 0 ? collector.free_regions[group - 1] >> 31 : 0;
     return free_bits & ~((free_bits << 1) | carried);
@@ -49,6 +50,7 @@ LW_CORE uint32_t lw_mark_granules(lw_collector collector) {
 }
 
 LW_CORE void lw_marks_clear(lw_collector collector, uint32_t item) {
+    LW_REQUIRE(item < lw_mark_granules(collector));
     lw_granule clear = {{0, 0, 0, 0}};
     lw_store_granule(collector.marks + (uint64_t)item * LW_GRANULE_WORDS, clear);
 }

@@ -41,6 +41,7 @@ LW_CORE uint32_t lw_scannable_slots(lw_heap_view heap, uint32_t granule, uint32_
 /* Opens a claimed object. A large array is set aside instead, which leaves nothing to scan. */
 LW_CORE lw_scan lw_scan_object(lw_collector collector, lw_phase phase, lw_ref object,
                                uint32_t list_steps) {
+    LW_REQUIRE(lw_points_into(collector.heap, object));
     uint32_t granule = lw_ref_granule(object);
     lw_granule first = lw_load_granule(lw_object_words(collector.heap, granule));
     uint32_t slots = lw_scannable_slots(collector.heap, granule, first.word[1]);
@@ -60,6 +61,7 @@ LW_CORE lw_scan lw_scan_frontier(lw_collector collector, lw_phase phase, uint32_
 /* Opens the lowest of the objects that lw_take_deferred gave as `bits`. */
 LW_CORE lw_scan lw_scan_deferred(lw_collector collector, lw_phase phase, uint32_t word,
                                  uint32_t bits) {
+    LW_REQUIRE(bits != 0);
     return lw_scan_object(collector, phase, lw_granule_ref(word * 32 + lw_lowest_bit(bits)),
                           phase.list_steps);
 }
@@ -67,6 +69,7 @@ LW_CORE lw_scan lw_scan_deferred(lw_collector collector, lw_phase phase, uint32_
 /* Opens window `window` of chunk `chunk` of the arrays that the last phase set aside. */
 LW_CORE lw_scan lw_scan_chunk(lw_collector collector, lw_phase phase, uint32_t chunk,
                               uint32_t window) {
+    LW_REQUIRE(window < LW_CHUNK_WINDOWS);
     lw_array_entry entry = lw_array_of_chunk(collector, phase, chunk);
     uint32_t array = lw_ref_granule(entry.array);
     uint32_t slots =
@@ -84,6 +87,7 @@ LW_CORE lw_scan lw_scan_chunk(lw_collector collector, lw_phase phase, uint32_t c
 
 /* Moves the scan past its next window, and returns the objects in it. */
 LW_CORE lw_window lw_scan_advance(lw_collector collector, lw_scan *scan) {
+    LW_REQUIRE(scan->slots > 0);
     lw_granule next = {{0, 0, 0, 0}};
     if (scan->slots > 2) {
         next = lw_load_granule(lw_object_words(collector.heap, scan->granule + 1));
@@ -153,6 +157,7 @@ LW_CORE uint64_t lw_roots_count(lw_roots range) {
 
 /* Claims root `index` of a range, and returns it for the frontier if this lane won it. */
 LW_CORE lw_window lw_scan_root(lw_collector collector, lw_roots range, uint64_t index) {
+    LW_REQUIRE(index < lw_roots_count(range));
     lw_window window = {{lw_traceable(collector, range.base[index * range.stride]), 0, 0, 0}};
     return lw_mark_claim(collector, window, false);
 }

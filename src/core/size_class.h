@@ -12,6 +12,7 @@
     ensures holds: \result < LW_CLASS_COUNT && granules <= class_granules(\result);
     ensures smallest: \result == 0 || class_granules(\result - 1) < granules; */
 LW_CORE uint32_t lw_size_class(uint32_t granules) {
+    LW_REQUIRE(granules >= 1 && granules <= LW_SMALL_GRANULES);
     uint32_t shift = lw_highest_bit((granules - 1) | 4) - 2;
     /*@ assert shift == (granules <= 8 ? 0 : granules <= 16 ? 1 : granules <= 32 ? 2 :
                          granules <= 64 ? 3 : granules <= 128 ? 4 : granules <= 256 ? 5 : 6); */
@@ -22,6 +23,7 @@ LW_CORE uint32_t lw_size_class(uint32_t granules) {
     assigns \nothing;
     ensures exact: \result == class_granules(size_class) && 1 <= \result <= LW_SMALL_GRANULES; */
 LW_CORE uint32_t lw_class_granules(uint32_t size_class) {
+    LW_REQUIRE(size_class < LW_CLASS_COUNT);
     return size_class < 8 ? size_class + 1 : (size_class % 4 + 5) << (size_class / 4 - 1);
 }
 
@@ -40,6 +42,7 @@ LW_CORE uint32_t lw_class_cells(uint32_t size_class) {
         (bit(\result, position) <==>
          starts_cell(class_granules(size_class), 32 * word + position)); */
 LW_CORE uint32_t lw_class_starts(uint32_t size_class, uint32_t word) {
+    LW_REQUIRE(word < LW_REGION_BITMAP_WORDS);
     uint32_t stride = lw_class_granules(size_class);
     uint32_t first = (stride - word * 32 % stride) % stride;
     uint32_t room = LW_REGION_GRANULES - word * 32;

@@ -12,6 +12,7 @@ LW_CORE uint32_t lw_cursor_count(lw_heap_view heap) {
 /* The pool counts a region as used when a cursor takes it. Adding this, which is negative modulo
    2^64, takes back the cells that cursor `item` still holds. */
 LW_CORE uint64_t lw_cursor_correction(lw_heap_view heap, uint32_t item) {
+    LW_REQUIRE(item < lw_cursor_count(heap));
     uint32_t left = lw_cursor_left(heap.cursors[item]);
     return 0 - lw_usage(left, left * lw_class_granules(item % LW_CLASS_COUNT));
 }
@@ -24,6 +25,7 @@ LW_CORE void lw_tally_usage(lw_collector collector, lw_phase phase, uint64_t usa
 
 /* An empty offer: the first lane to ask overdraws it, and refills it. */
 LW_CORE void lw_cursor_reset(lw_heap_view heap, uint32_t item) {
+    LW_REQUIRE(item < lw_cursor_count(heap));
     heap.cursors[item] = 0;
 }
 
