@@ -46,6 +46,28 @@ uint32_t lw_popcount(uint32_t bits);
     ensures highest: highest_bit(bits, \result); */
 uint32_t lw_highest_bit(uint32_t bits);
 
+/*@ requires some_bit: bits != 0;
+    assigns \nothing;
+    ensures lowest: \result < 32 && bit(bits, \result) &&
+        \forall integer position; 0 <= position < \result ==> !bit(bits, position); */
+uint32_t lw_lowest_bit(uint32_t bits);
+
+/*@ requires in_bounds: \valid_read(words + (0 .. 3));
+    assigns \nothing;
+    ensures loaded: \result.word[0] == words[0] && \result.word[1] == words[1] &&
+        \result.word[2] == words[2] && \result.word[3] == words[3]; */
+lw_granule lw_load_granule(const uint32_t *words);
+
+/*@ requires in_bounds: \valid_read(word);
+    assigns \nothing; */
+void lw_prefetch(const uint32_t *word);
+
+/* Not an assumption: each precondition that a checked build asserts becomes a goal. */
+/*@ requires holds: condition != 0;
+    assigns \nothing; */
+void lw_require(bool condition);
+#define LW_REQUIRE(condition) lw_require(condition)
+
 /* No contracts yet: a proof that reaches one of these fails. */
 uint64_t lw_load64_relaxed_device(const uint64_t *word);
 uint32_t lw_load_acquire_device(const uint32_t *word);
@@ -58,8 +80,5 @@ uint32_t lw_fetch_max_relaxed_device(uint32_t *word, uint32_t value);
 uint32_t lw_exchange_relaxed_device(uint32_t *word, uint32_t value);
 uint32_t lw_compare_swap_acq_rel_device(uint32_t *word, uint32_t expected, uint32_t desired);
 uint64_t lw_await_change64_relaxed_device(const uint64_t *word, uint64_t seen);
-lw_granule lw_load_granule(const uint32_t *words);
-void lw_prefetch(const uint32_t *word);
-uint32_t lw_lowest_bit(uint32_t bits);
 
 #endif

@@ -17,7 +17,7 @@ from pathlib import Path
 PROOFS = Path(__file__).resolve().parent
 ROOT = PROOFS.parent
 CORE = ROOT / "src" / "core"
-PORT = PROOFS / "port.h"
+PORT = [PROOFS / "port.h", *sorted(PROOFS.glob("port/*.h"))]
 LEMMAS = "lemmas"
 
 # Thousands of prover steps, and as many seconds (see why3.conf). The hardest goal takes 242.
@@ -98,7 +98,7 @@ def contracts(path: Path) -> list[str]:
 
 
 def script(steps: list[list[str]]) -> list[object]:
-    """The WP script for the steps of a line of tactics.txt."""
+    """The WP script for the steps of a line of a file in tactics/."""
     if not steps:
         return []
     tactic, variable, *bounds = steps[0]
@@ -132,7 +132,8 @@ class Prover:
         for name in ("why3.conf", "cvc5.drv"):
             text = (PROOFS / name).read_text()
             (work / name).write_text(text.replace("@WHY3_DATA@", data).replace("@WORK@", str(work)))
-        for line in (PROOFS / "tactics.txt").read_text().splitlines():
+        tactics = "".join(path.read_text() for path in PROOFS.glob("tactics/*.txt"))
+        for line in tactics.splitlines():
             if line and not line.startswith("#"):
                 goal, steps = line.split(maxsplit=1)
                 tree = script([step.split() for step in steps.split(";")])
@@ -205,7 +206,7 @@ class Prover:
 
     def check_assumptions(self, sources: list[Path]) -> None:
         """Fails if a proof could rest on anything but proved contracts and those of the port."""
-        for path in [*sources, PORT]:
+        for path in [*sources, *PORT]:
             code = re.sub(r"/\*(?!@).*?\*/", "", path.read_text(), flags=re.S)
             if word := re.search(r"\b(axiom|admit)\b", code):
                 raise ProofError(f"{path.relative_to(ROOT)} uses '{word[0]}'")
@@ -215,8 +216,9 @@ class Prover:
         if not calls:
             raise ProofError(f"no calls in {graph}")
         proved = {name for path in sources for name in contracts(path)}
+        assumed = {name for path in PORT for name in contracts(path)}
         for caller, callee in calls:
-            if caller in proved and callee not in proved and callee not in contracts(PORT):
+            if caller in proved and callee not in proved | assumed:
                 raise ProofError(f"{caller} calls {callee}, which has no contract")
 
 
@@ -265,10 +267,11 @@ class Report:
 
 
 def run(arguments: argparse.Namespace, report: Report) -> None:
-    sources = [*sorted(CORE.glob("*.h")), *sorted(PROOFS.glob("theory/*.h")), PROOFS / "core.c"]
+    proved = [*sorted(PROOFS.glob("theory/*.h")), *sorted(PROOFS.glob("theorems/*.h"))]
+    sources = [*sorted(CORE.glob("*.h")), *proved, PROOFS / "core.c"]
     groups = {LEMMAS: ["lemma"]}
     for path in sources:
-        groups.setdefault(path.name, []).extend(contracts(path))
+        groups.setdefault(f"{path.parent.name}-{path.stem}", []).extend(contracts(path))
     if wanted := set(arguments.functions):
         if unknown := wanted.difference(*groups.values()):
             raise ProofError(f"no contract for {', '.join(sorted(unknown))}")
