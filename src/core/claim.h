@@ -13,13 +13,21 @@ typedef struct lw_window {
     lw_ref ref[LW_WINDOW];
 } lw_window;
 
+/* `value` if it points into the heap, otherwise null: what a window may hold. */
+/*@ requires in_range: collector.heap.regions <= LW_MAX_REGIONS;
+    assigns \nothing;
+    ensures exact: points_into(collector.heap, value) ? \result == value : \result == 0; */
+LW_CORE lw_ref lw_traceable(lw_collector collector, lw_ref value) {
+    return lw_points_into(collector.heap, value) ? value : 0;
+}
+
 /* The mark word of `ref`, or no bits without reading it if `ref` is null. */
 /*@ requires marking(collector) && claimable(collector, ref);
     assigns SHARED_MARKS;
     ensures only_grows: marks_grow{Pre, Post};
     ensures truthful: ref != 0 && shows_marked(\result, ref) ==> marked(ref_granule(ref)); */
 LW_CORE uint32_t lw_mark_peek(lw_collector collector, lw_ref ref) {
-    LW_REQUIRE(ref == 0 || lw_points_into(collector.heap, ref));
+    LW_REQUIRE(lw_traceable(collector, ref) == ref);
     return ref == 0 ? 0 : lw_load_relaxed_device(&collector.marks[lw_ref_granule(ref) / 32]);
 }
 
@@ -33,7 +41,7 @@ LW_CORE uint32_t lw_mark_peek(lw_collector collector, lw_ref ref) {
         (claimed(granule) <==>
          \old(claimed(granule)) || (wins(\result, ref) && granule == ref_granule(ref))); */
 LW_CORE uint32_t lw_mark_set(lw_collector collector, lw_ref ref) {
-    LW_REQUIRE(ref == 0 || lw_points_into(collector.heap, ref));
+    LW_REQUIRE(lw_traceable(collector, ref) == ref);
     uint32_t granule = lw_ref_granule(ref);
     return ref == 0
                ? 0
@@ -114,14 +122,6 @@ LW_CORE lw_window lw_mark_claim(lw_collector collector, lw_window window, bool l
         window.ref[slot] = lw_unless_marked(window.ref[slot], words[slot]);
     }
     return window;
-}
-
-/* `value` if it points into the heap, otherwise null: what a window may hold. */
-/*@ requires in_range: collector.heap.regions <= LW_MAX_REGIONS;
-    assigns \nothing;
-    ensures exact: points_into(collector.heap, value) ? \result == value : \result == 0; */
-LW_CORE lw_ref lw_traceable(lw_collector collector, lw_ref value) {
-    return lw_points_into(collector.heap, value) ? value : 0;
 }
 
 #endif

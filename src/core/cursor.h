@@ -19,7 +19,8 @@
     assigns \nothing;
     ensures packs: \result == vacancies * 0x200000 + region; */
 LW_CORE uint32_t lw_offer(uint32_t region, uint32_t vacancies) {
-    LW_REQUIRE(region <= LW_MAX_REGIONS && vacancies <= LW_REGION_GRANULES);
+    LW_REQUIRE(region <= LW_MAX_REGIONS);
+    LW_REQUIRE(vacancies <= LW_REGION_GRANULES);
     return vacancies * LW_OFFER_VACANCY + region;
 }
 
@@ -34,7 +35,8 @@ LW_CORE uint32_t lw_offer_vacancies(uint32_t offer) {
 /* The granule of the vacant cell of rank `rank`. */
 LW_CORE uint32_t lw_offer_cell(lw_heap_view heap, uint32_t size_class, uint32_t offer,
                                uint32_t rank) {
-    LW_REQUIRE(lw_offer_region(offer) < heap.regions && rank < lw_offer_vacancies(offer));
+    LW_REQUIRE(lw_offer_region(offer) < heap.regions);
+    LW_REQUIRE(rank < lw_offer_vacancies(offer));
     uint32_t region = lw_offer_region(offer);
     uint32_t stride = lw_class_granules(size_class);
     bool all_vacant = (lw_offer_vacancies(offer) + 1) * stride > LW_REGION_GRANULES;

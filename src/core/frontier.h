@@ -28,7 +28,8 @@ LW_CORE uint32_t lw_take_deferred(lw_collector collector, uint32_t word) {
 
 /* Rounds fill the queue from alternate ends, so one may use all that the last left. */
 LW_CORE lw_ref *lw_queue_entry(lw_collector collector, uint32_t side, uint32_t index) {
-    LW_REQUIRE(side < 2 && index < collector.queue_capacity);
+    LW_REQUIRE(side < 2);
+    LW_REQUIRE(index < collector.queue_capacity);
     return &collector.queue[side == 0 ? index : collector.queue_capacity - 1 - index];
 }
 
@@ -75,7 +76,8 @@ LW_CORE void lw_array_set_aside(lw_collector collector, lw_phase phase, lw_ref a
 
 /* The entry that holds `chunk`. Chunks of deferred arrays fall past the end of the last entry. */
 LW_CORE lw_array_entry lw_array_of_chunk(lw_collector collector, lw_phase phase, uint32_t chunk) {
-    LW_REQUIRE(phase.arrays > 0 && chunk < phase.chunks);
+    LW_REQUIRE(phase.arrays > 0);
+    LW_REQUIRE(chunk < phase.chunks);
     const lw_array_entry *list = lw_array_list(collector, 1 - phase.side);
     uint32_t low = 0;
     uint32_t high = lw_min(phase.arrays, chunk + 1); /* every array has a chunk */

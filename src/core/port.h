@@ -12,7 +12,8 @@
    Bit counts:
      lw_popcount  lw_lowest_bit  lw_highest_bit   (the last two need a bit to be set)
    Preconditions:
-     LW_REQUIRE(condition)   asserted if LW_CHECKED is defined, and otherwise not evaluated */
+     LW_REQUIRE(condition)   asserted if LW_CHECKED is defined, and otherwise not evaluated.
+                             No && or || in it: the prover would find a branch that never runs. */
 #ifndef LW_CORE_PORT_H
 #define LW_CORE_PORT_H
 

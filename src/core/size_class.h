@@ -12,7 +12,8 @@
     ensures holds: \result < LW_CLASS_COUNT && granules <= class_granules(\result);
     ensures smallest: \result == 0 || class_granules(\result - 1) < granules; */
 LW_CORE uint32_t lw_size_class(uint32_t granules) {
-    LW_REQUIRE(granules >= 1 && granules <= LW_SMALL_GRANULES);
+    LW_REQUIRE(granules >= 1);
+    LW_REQUIRE(granules <= LW_SMALL_GRANULES);
     uint32_t shift = lw_highest_bit((granules - 1) | 4) - 2;
     /*@ assert shift == (granules <= 8 ? 0 : granules <= 16 ? 1 : granules <= 32 ? 2 :
                          granules <= 64 ? 3 : granules <= 128 ? 4 : granules <= 256 ? 5 : 6); */

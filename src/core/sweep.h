@@ -86,7 +86,8 @@ LW_CORE uint32_t lw_sweep_words(lw_collector collector, uint32_t region, uint32_
          (region == use - LW_USE_LARGE ? 0x100000000 : 0) + LW_REGION_GRANULES); */
 LW_CORE lw_swept lw_sweep_region(lw_collector collector, uint32_t region, uint32_t use,
                                  uint32_t survivors) {
-    LW_REQUIRE(region < collector.heap.regions && use == collector.heap.region_use[region]);
+    LW_REQUIRE(region < collector.heap.regions);
+    LW_REQUIRE(use == collector.heap.region_use[region]);
     lw_swept swept = {0, 0, true};
     if (use >= LW_USE_LARGE) {
         uint32_t first = use - LW_USE_LARGE;
@@ -120,7 +121,8 @@ LW_CORE uint32_t lw_offers_reserve(lw_collector collector, uint32_t size_class, 
         collector.heap.offers[times(collector.heap.regions, size_class) + place] == offer; */
 LW_CORE void lw_offer_place(lw_collector collector, uint32_t size_class, uint32_t place,
                             uint32_t offer) {
-    LW_REQUIRE(size_class < LW_CLASS_COUNT && place < collector.heap.regions);
+    LW_REQUIRE(size_class < LW_CLASS_COUNT);
+    LW_REQUIRE(place < collector.heap.regions);
     /*@ assert 0 <= size_class * collector.heap.regions ==
                times(collector.heap.regions, size_class) < times(collector.heap.regions, 32); */
     collector.heap.offers[(uint64_t)size_class * collector.heap.regions + place] = offer;
