@@ -2,6 +2,7 @@
 #ifndef LW_PROOFS_PORT_H
 #define LW_PROOFS_PORT_H
 
+#include "port/order.h"
 #include "theory/arithmetic.h"
 #include "theory/marks.h"
 
