@@ -3,6 +3,7 @@
 #define LW_PROOFS_PARTS_ALLOCATION_H
 
 #include "../theory/layout.h"
+#include "../theory/offers.h"
 #include "../theory/survivors.h"
 #include "../theory/tables.h"
 

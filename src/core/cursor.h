@@ -24,10 +24,14 @@ LW_CORE uint32_t lw_offer(uint32_t region, uint32_t vacancies) {
     return vacancies * LW_OFFER_VACANCY + region;
 }
 
+/*@ assigns \nothing;
+    ensures unpacks: \result == offer_region(offer); */
 LW_CORE uint32_t lw_offer_region(uint32_t offer) {
     return offer % LW_OFFER_VACANCY;
 }
 
+/*@ assigns \nothing;
+    ensures unpacks: \result == offer_vacancies(offer); */
 LW_CORE uint32_t lw_offer_vacancies(uint32_t offer) {
     return offer / LW_OFFER_VACANCY;
 }
@@ -48,21 +52,30 @@ LW_CORE uint32_t lw_offer_cell(lw_heap_view heap, uint32_t size_class, uint32_t 
            lw_bitmap_select(vacant, LW_REGION_BITMAP_WORDS / LW_GRANULE_WORDS, rank);
 }
 
+/*@ assigns \nothing;
+    ensures unpacks: \result == cursor_offer(cursor); */
 LW_CORE uint32_t lw_cursor_offer(uint64_t cursor) {
     return (uint32_t)(cursor % LW_CURSOR_RANK);
 }
 
+/*@ assigns \nothing;
+    ensures unpacks: \result == cursor_asked(cursor); */
 LW_CORE uint32_t lw_cursor_asked(uint64_t cursor) {
     return (uint32_t)(cursor / LW_CURSOR_RANK);
 }
 
 /* Cells that the cursor has yet to hand out. */
+/*@ assigns \nothing;
+    ensures exact: \result == cursor_left(cursor); */
 LW_CORE uint32_t lw_cursor_left(uint64_t cursor) {
     uint32_t vacancies = lw_offer_vacancies(lw_cursor_offer(cursor));
     return vacancies - lw_min(lw_cursor_asked(cursor), vacancies);
 }
 
 /* True from the addition that crosses a region's end until that lane has refilled the cursor. */
+/*@ assigns \nothing;
+    ensures exact: \result != 0 <==> cursor_offer(cursor) != LW_OFFER_DRY &&
+        cursor_asked(cursor) > offer_vacancies(cursor_offer(cursor)); */
 LW_CORE bool lw_cursor_overdrawn(uint64_t cursor) {
     uint32_t offer = lw_cursor_offer(cursor);
     return offer != LW_OFFER_DRY && lw_cursor_asked(cursor) > lw_offer_vacancies(offer);
