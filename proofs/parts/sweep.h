@@ -2,12 +2,20 @@
 #ifndef LW_PROOFS_PARTS_SWEEP_H
 #define LW_PROOFS_PARTS_SWEEP_H
 
+#include "../port/sweep_counters.h"
 #include "allocation.h"
 
 #include <lanewise/core/rebuild.h>
-#include <lanewise/core/survey.h>
-#include <lanewise/core/sweep.h>
 
+#define lw_fetch_add64_relaxed_device usage_fetch_add
+#include <lanewise/core/survey.h>
+#undef lw_fetch_add64_relaxed_device
+
+#define lw_fetch_add_relaxed_device offer_count_fetch_add
+#include <lanewise/core/sweep.h>
+#undef lw_fetch_add_relaxed_device
+
+#include "../theorems/survey.h"
 #include "../theorems/sweep.h"
 
 #endif

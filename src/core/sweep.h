@@ -110,6 +110,13 @@ LW_CORE lw_swept lw_sweep_region(lw_collector collector, uint32_t region, uint32
 }
 
 /* Returns the first of `total` places among a class's offers, for lw_offer_place. */
+/*@ requires \valid(collector.heap.pool) && size_class < LW_CLASS_COUNT;
+    requires counts_from_zero: logs_offers(collector.heap) && no_offers(collector.heap.pool);
+    requires has_room: places_reserved[size_class] + total <= collector.heap.regions;
+    assigns places_reserved[size_class], PLACES_TAKEN;
+    ensures adds: places_reserved[size_class] == \old(places_reserved[size_class]) + total;
+    ensures in_bounds: \result + total <= collector.heap.regions;
+    ensures own_range: takes_places{Pre, Post}(size_class, \result, total); */
 LW_CORE uint32_t lw_offers_reserve(lw_collector collector, uint32_t size_class, uint32_t total) {
     return lw_fetch_add_relaxed_device(&collector.heap.pool->offer_count[size_class], total);
 }
