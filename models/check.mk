@@ -2,7 +2,8 @@
 CHECK = $(PYTHON) models/check.py --build $(BUILD)/models
 # Only the command line sets these: their names are too common to take from the environment.
 given = $(if $(filter command line,$(origin $(1))),$(2)$($(1)))
-CHECK_BOUNDS := LANES OBJECTS HEAP QUEUE ARRAYS STRATEGY REQUESTS KINDS REGIONS FILLS
+CHECK_BOUNDS := LANES OBJECTS HEAP QUEUE ARRAYS STRATEGY REQUESTS KINDS REGIONS FILLS \
+	TURNS MOVES SIZES
 
 .PHONY: check
 check: ## explore the core with SPIN; takes MODEL, SEARCH and bounds such as LANES and OBJECTS

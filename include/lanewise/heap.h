@@ -4,6 +4,7 @@
 #define LANEWISE_HEAP_H
 
 #include <lanewise/core/allocate.h>
+#include <lanewise/core/slot.h>
 #include <lanewise/device/alloc.h>
 #include <lanewise/runtime.h>
 
@@ -77,18 +78,17 @@ LW_CORE void lw_slot_set(lw_heap_view heap, lw_ref object, uint32_t slot, lw_ref
 
 /* Sees all that the publisher of the returned value wrote before it published. */
 LW_CORE lw_ref lw_slot_acquire(lw_heap_view heap, lw_ref object, uint32_t slot) {
-    return lw_load_acquire_device(lw_object_slot(heap, lw_ref_granule(object), slot));
+    return lw_object_acquire(heap, lw_ref_granule(object), slot);
 }
 
 LW_CORE void lw_slot_release(lw_heap_view heap, lw_ref object, uint32_t slot, lw_ref value) {
-    lw_store_release_device(lw_object_slot(heap, lw_ref_granule(object), slot), value);
+    lw_object_release(heap, lw_ref_granule(object), slot, value);
 }
 
 /* Acquires and releases. Returns what the slot held: `expected` if `desired` went in. */
 LW_CORE lw_ref lw_slot_cas(lw_heap_view heap, lw_ref object, uint32_t slot, lw_ref expected,
                            lw_ref desired) {
-    return lw_compare_swap_acq_rel_device(lw_object_slot(heap, lw_ref_granule(object), slot),
-                                          expected, desired);
+    return lw_object_compare_swap(heap, lw_ref_granule(object), slot, expected, desired);
 }
 
 /* ---- On the host ------------------------------------------------------------------------------

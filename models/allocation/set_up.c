@@ -55,23 +55,6 @@ static void fill_region(lw_collector collector, uint32_t region, uint32_t surviv
     }
 }
 
-#define PORT_ONLY(field) model_port_only(&(field), sizeof(field))
-
-static void declare_port_only(lw_heap_view heap) {
-    model_port_only(heap.cursors, lw_cursor_count(heap) * sizeof *heap.cursors);
-    PORT_ONLY(heap.pool->usage);
-    PORT_ONLY(heap.pool->failed_full);
-    PORT_ONLY(heap.pool->failed_too_large);
-    PORT_ONLY(heap.pool->region_ticket);
-    PORT_ONLY(heap.pool->refused_gap);
-    PORT_ONLY(heap.pool->run_hint);
-    PORT_ONLY(heap.pool->offer_ticket);
-    PORT_ONLY(heap.pool->class_dry);
-    for (uint32_t run = 0; run < heap.pool->run_count; run++) {
-        PORT_ONLY(heap.runs[run].taken);
-    }
-}
-
 void allocation_start(uint32_t regions, const unsigned char *fills,
                       const unsigned char *first_kinds) {
     lw_collector collector =
@@ -81,15 +64,10 @@ void allocation_start(uint32_t regions, const unsigned char *fills,
     memcpy(world.first_kinds, first_kinds, sizeof world.first_kinds);
     ghost = model_allocate(MODEL_GHOST, "ghost", 1,
                            sizeof *ghost + lw_bitmap_words(collector) * sizeof(uint32_t));
-    uint32_t free_bits = 0;
     for (uint32_t region = 0; region < regions; region++) {
         fill_region(collector, region, fills[region]);
-        lw_swept swept = lw_sweep_alone(collector, region);
-        collector.heap.pool->usage += swept.usage;
-        free_bits |= swept.is_free ? lw_bit_mask(region) : 0;
     }
-    lw_sweep_group(collector, 0, free_bits);
-    small_heap_rebuild_runs(collector);
-    declare_port_only(collector.heap);
+    small_heap_sweep(collector);
+    small_heap_keep_for_port(collector.heap);
     model_start((model_program){allocation_lane, cover_contention, check_at_rest});
 }

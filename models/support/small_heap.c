@@ -53,3 +53,31 @@ lw_collector small_heap_create(small_heap_options options) {
     LABEL(collector.control, record);
     return collector;
 }
+
+void small_heap_sweep(lw_collector collector) {
+    uint32_t free_bits = 0;
+    for (uint32_t region = 0; region < collector.heap.regions; region++) {
+        lw_swept swept = lw_sweep_alone(collector, region);
+        collector.heap.pool->usage += swept.usage;
+        free_bits |= swept.is_free ? lw_bit_mask(region) : 0;
+    }
+    lw_sweep_group(collector, 0, free_bits);
+    small_heap_rebuild_runs(collector);
+}
+
+#define PORT_ONLY(field) model_port_only(&(field), sizeof(field))
+
+void small_heap_keep_for_port(lw_heap_view heap) {
+    model_port_only(heap.cursors, lw_cursor_count(heap) * sizeof *heap.cursors);
+    PORT_ONLY(heap.pool->usage);
+    PORT_ONLY(heap.pool->failed_full);
+    PORT_ONLY(heap.pool->failed_too_large);
+    PORT_ONLY(heap.pool->region_ticket);
+    PORT_ONLY(heap.pool->refused_gap);
+    PORT_ONLY(heap.pool->run_hint);
+    PORT_ONLY(heap.pool->offer_ticket);
+    PORT_ONLY(heap.pool->class_dry);
+    for (uint32_t run = 0; run < heap.pool->run_count; run++) {
+        PORT_ONLY(heap.runs[run].taken);
+    }
+}

@@ -20,6 +20,12 @@ typedef struct small_heap_options {
 /* Every table has its exact size and is zero. */
 lw_collector small_heap_create(small_heap_options options);
 
+/* For a set-up: the real sweep turns marks and region labels into the allocator's tables. */
+void small_heap_sweep(lw_collector collector);
+
+/* Applies model_port_only to the allocator's counters. Only for models that never collect. */
+void small_heap_keep_for_port(lw_heap_view heap);
+
 LW_CORE void small_heap_rebuild_runs(lw_collector collector) {
     lw_runs_place(collector, 0, 0);
     lw_runs_close(collector, lw_runs_count(collector, 0));
