@@ -5,7 +5,8 @@
 SHELL := bash
 .SHELLFLAGS := -o pipefail -c
 
-BUILD ?= build
+IS_CHECKED := $(filter 1,$(CHECKED))
+BUILD ?= build$(if $(IS_CHECKED),/checked)
 JOBS ?= $(shell nproc)
 # Targets that need what `make setup` installs start a second make, which looks for it afresh.
 SUBMAKE = $(MAKE) --no-print-directory -j$(JOBS)
@@ -26,4 +27,5 @@ clean: ## remove all that was built
 
 help: ## list the targets
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1\t\2/p' $(MAKEFILE_LIST) | expand -t 12
-	@echo 'Variables: ARCH=sm_90 builds for one GPU; NVCC= builds for the host alone.'
+	@echo 'Variables: ARCH=sm_90 builds for one GPU; NVCC= builds for the host alone;'
+	@echo 'CHECKED=1 asserts preconditions and that each phase covers its items once.'

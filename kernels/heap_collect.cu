@@ -56,6 +56,12 @@ static __global__ void __launch_bounds__(BLOCK, 1)
         }
         cover(collector, phase, parallel_regions);
         grid.sync();
+#ifdef LW_CHECKED
+        if (leads) {
+            lw_ledger_audit(collector, phase);
+        }
+        grid.sync();
+#endif
         last = phase.kind;
         phase = lw_phase_next(collector, phase, min_free_bytes);
     }

@@ -2,9 +2,8 @@
 #ifndef LW_KERNELS_HEAP_MARK_H
 #define LW_KERNELS_HEAP_MARK_H
 
+#include "heap/counted_steps.h"
 #include "heap_grid.h"
-
-#include <lanewise/core/phase.h>
 
 /* Twice what one step can add, so that each reservation in the queue is for over 128 objects. */
 static constexpr uint32_t STAGE_CAPACITY = 2 * LW_WARP_LANES * LW_WINDOW;
@@ -58,11 +57,11 @@ struct warp_marker {
     }
 
     /* `place` is this warp's among those that share the range. */
-    __device__ __forceinline__ void cover_range(lw_roots range, uint32_t place) {
+    __device__ __forceinline__ void cover_range(lw_roots range, uint32_t number, uint32_t place) {
         uint64_t count = lw_roots_count(range);
         for (uint64_t first = place * LW_WARP_LANES; first < count; first += grid_lanes()) {
             uint64_t root = first + lw_lane();
-            add(root < count ? lw_scan_root(collector, range, root) : lw_window{});
+            add(root < count ? lw_scan_root_of(collector, number, range, root) : lw_window{});
         }
     }
 
@@ -77,7 +76,8 @@ struct warp_marker {
             for (uint32_t shares = __ballot_sync(LW_ALL_LANES, has_share); shares != 0;
                  shares &= shares - 1) {
                 uint32_t lane = lw_lowest_bit(shares);
-                cover_range(ranges[first + lane], __shfl_sync(LW_ALL_LANES, place, (int)lane));
+                cover_range(ranges[first + lane], first + lane,
+                            __shfl_sync(LW_ALL_LANES, place, (int)lane));
             }
         }
     }

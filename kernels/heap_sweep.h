@@ -2,9 +2,8 @@
 #ifndef LW_KERNELS_HEAP_SWEEP_H
 #define LW_KERNELS_HEAP_SWEEP_H
 
+#include "heap/counted_steps.h"
 #include "heap_grid.h"
-
-#include <lanewise/core/phase.h>
 
 #include <cub/block/block_scan.cuh>
 

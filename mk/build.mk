@@ -6,7 +6,7 @@ CFLAGS ?= -O2 -g
 NVCCFLAGS ?= -O3 -lineinfo
 
 INCLUDES := -Iinclude -Isrc
-DEFINES := -D_DEFAULT_SOURCE
+DEFINES := -D_DEFAULT_SOURCE $(if $(IS_CHECKED),-DLW_CHECKED)
 WARNINGS := -Wall -Wextra -Wconversion -Werror
 LIBS := -lz -lm
 
@@ -38,7 +38,7 @@ all: $(PRODUCTS) ## build the library, the command and the examples
 # Rewritten only when the flags change, so that another ARCH or NVCC rebuilds everything.
 $(BUILD)/flags: FORCE
 	@mkdir -p $(@D)
-	@flags='$(CC) $(CFLAGS) $(NVCC) $(GPU_CODE) $(NVCCFLAGS)'; \
+	@flags='$(CC) $(DEFINES) $(CFLAGS) $(NVCC) $(GPU_CODE) $(NVCCFLAGS)'; \
 	[[ -f $@ && $$(<$@) == "$$flags" ]] || echo "$$flags" >$@
 FORCE:
 

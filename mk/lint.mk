@@ -1,5 +1,5 @@
 # Formatters, linters and type checkers. The compilers' own warnings are errors in every build.
-SOURCE_FOLDERS := $(wildcard include src kernels tests bench examples models proofs scripts .ci)
+SOURCE_FOLDERS := $(wildcard include src kernels tests bench examples models proofs mutants scripts .ci)
 sources = $(shell find $(SOURCE_FOLDERS) -type f -name '$(1)')
 C_FAMILY = $(call sources,*.c) $(call sources,*.h) $(call sources,*.cu)
 TYPED_PYTHON = $(filter-out tests/%,$(call sources,*.py))
@@ -15,6 +15,8 @@ lint: $(TIDY_TARGETS) ## run the formatters' checks, the linters and the layerin
 	$(PYTHON) -m mypy --no-error-summary $(TYPED_PYTHON)
 	$(PYTHON) scripts/check_layers.py
 	$(PYTHON) scripts/render_results.py --check
+
+tidy/src/heap/host_collect.c tidy/src/heap/ledger.c tidy/tests/checked/%: TIDY_FLAGS += -DLW_CHECKED
 
 # clang-tidy counts, on standard error, the warnings that it hid in system headers.
 $(TIDY_TARGETS): tidy/%:

@@ -2,10 +2,13 @@
 # Asks the shell, since `make setup test` creates .venv after make has listed the folder.
 PYTHON ?= $(shell [ -x .venv/bin/python ] && echo .venv/bin/python || echo python3)
 SANITIZED := $(BUILD)/sanitized
+CHECKED_BUILD := $(BUILD)/checked
+COMPILED_ONLY := $(BUILD)/checked-kernels
 SANITIZE_FLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
 # tests/PART/test_NAME.c is a cmocka program, linked with the other sources of its folder.
 UNIT_TESTS := $(basename $(wildcard tests/*/test_*.c))
+HEAP_TESTS := $(filter tests/heap/%,$(UNIT_TESTS))
 test_support = $(call objects,tests/support/* $(filter-out $(1)/test_%,$(wildcard $(1)/*)))
 
 $(BUILD)/obj/tests/%.o: INCLUDES += -Itests
@@ -28,27 +31,42 @@ $(BUILD)/linking/cuda $(BUILD)/linking/cuda-rdc: $(LINKING) tests/linking/half.h
 	@mkdir -p $(@D)
 	$(COMPILE_CUDA) $(RDC) -x cu $(LINKING) -L$(BUILD) -llanewise -lz -o $@
 
-.PHONY: test test-gpu test-programs sanitized-programs
-test-programs: $(PRODUCTS) $(addprefix $(BUILD)/,$(UNIT_TESTS)) $(LINKED)
+# The back ends with a step that can be made to go wrong, which only a checked build notices.
+MISSTEP := tests/checked/misstep
+$(BUILD)/obj/tests/checked/%.o: INCLUDES += -Ikernels
+
+.PHONY: test test-gpu test-programs sanitized-programs checked-kernels checked-programs
+test-programs: $(PRODUCTS) $(addprefix $(BUILD)/,$(UNIT_TESTS) $(if $(IS_CHECKED),$(MISSTEP))) \
+	$(LINKED)
 
 # The CUDA runtime and AddressSanitizer do not get along, so this build is for the host alone.
 sanitized-programs:
-	@$(MAKE) -s BUILD=$(SANITIZED) NVCC= CFLAGS='$(SANITIZE_FLAGS)' test-programs
+	@$(MAKE) -s BUILD=$(SANITIZED) NVCC= CHECKED=1 CFLAGS='$(SANITIZE_FLAGS)' test-programs
+
+checked-kernels:
+	@$(if $(NVCC),$(MAKE) -s BUILD=$(COMPILED_ONLY) CHECKED=1 ARCH=$(lastword $(ARCH)) \
+		$(patsubst %,$(COMPILED_ONLY)/obj/%.o,$(wildcard kernels/*.cu tests/checked/*.cu)))
+
+checked-programs:
+	@$(MAKE) -s BUILD=$(CHECKED_BUILD) CHECKED=1 \
+		$(addprefix $(CHECKED_BUILD)/,lanewise $(HEAP_TESTS) $(MISSTEP))
 
 PYTEST = $(PYTHON) -m pytest -q -p no:cacheprovider
 HOST_SUITES = $(addprefix $(SANITIZED)/,$(UNIT_TESTS)) \
 	'LANEWISE_BUILD=$(SANITIZED) LANEWISE_FAST_BUILD=$(BUILD) $(PYTEST) tests'
 # Without a GPU these report themselves skipped.
-GPU_UNIT_TESTS = $(addprefix $(BUILD)/,$(filter tests/heap/%,$(UNIT_TESTS)))
+GPU_UNIT_TESTS = $(addprefix $(BUILD)/,$(HEAP_TESTS))
 GPU_SUITES = $(foreach test,$(GPU_UNIT_TESTS),'LANEWISE_DEVICE=gpu $(test)') \
 	'LANEWISE_DEVICE=gpu LANEWISE_BUILD=$(BUILD) $(PYTEST) -m on_device tests'
+CHECKED_GPU_SUITES = $(foreach test,$(HEAP_TESTS),'LANEWISE_DEVICE=gpu $(CHECKED_BUILD)/$(test)') \
+	'LANEWISE_DEVICE=gpu LANEWISE_BUILD=$(CHECKED_BUILD) $(PYTEST) tests/checked'
 # models/check.mk and proofs/prove.mk add their quick forms here.
 FORMAL_SUITES =
 
 test: | $(filter setup,$(MAKECMDGOALS)) ## lint, test under ASan and UBSan, check and prove
-	@$(SUBMAKE) -s lint test-programs sanitized-programs
+	@$(SUBMAKE) -s lint test-programs sanitized-programs checked-kernels
 	@tests/run.sh $(HOST_SUITES) $(GPU_SUITES) $(FORMAL_SUITES)
 
-test-gpu: | $(filter setup,$(MAKECMDGOALS)) ## test on the GPU, under compute-sanitizer too
-	@$(SUBMAKE) -s test-programs
-	@tests/run.sh $(GPU_SUITES) 'tests/sanitize_gpu.sh $(GPU_UNIT_TESTS)'
+test-gpu: | $(filter setup,$(MAKECMDGOALS)) ## test on the GPU: plain, checked, sanitized
+	@$(SUBMAKE) -s test-programs checked-programs
+	@tests/run.sh $(GPU_SUITES) $(CHECKED_GPU_SUITES) 'tests/sanitize_gpu.sh $(GPU_UNIT_TESTS)'

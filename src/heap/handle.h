@@ -33,6 +33,8 @@ struct lw_heap {
     lw_geometry geometry;
     lw_stream_set streams;
     lw_root_table roots;
+    void *ledger; /* device memory; NULL unless the build is checked */
+    uint64_t ledger_roots;
 };
 
 /* Starts every call that takes a stream: checks the handle, and orders the stream. */
@@ -43,6 +45,9 @@ lw_status lw_heap_check_values(const lw_heap *heap, const lw_ref *values, size_t
                                const char *name, lw_error *error);
 
 void lw_root_table_free(lw_heap *heap);
+
+/* In a checked build, gives the heap a ledger with room for all that its root ranges can hold. */
+lw_status lw_ledger_fit(lw_heap *heap, lw_stream stream, lw_error *error);
 
 /* Refuses a NULL argument by name. */
 #define LW_NEED(pointer, error)                                                                    \

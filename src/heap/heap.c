@@ -53,7 +53,8 @@ static lw_status acquire(lw_heap *heap, lw_error *error) {
     lw_heap_view view = heap->collector.heap;
     LW_TRY(ops->zero(metadata, heap->layout.arrays, NULL, error));
     LW_TRY(ops->copy(view.runs, runs, sizeof runs, NULL, error));
-    return ops->copy(&view.pool->run_count, &run_count, sizeof run_count, NULL, error);
+    LW_TRY(ops->copy(&view.pool->run_count, &run_count, sizeof run_count, NULL, error));
+    return lw_ledger_fit(heap, NULL, error);
 }
 
 lw_status lw_heap_create_for_layout(uint32_t layout, const lw_heap_options *options, lw_heap **heap,
@@ -96,6 +97,7 @@ void lw_heap_destroy(lw_heap *heap) {
     }
     heap->ops->release(heap->collector.heap.arena);
     heap->ops->release(heap->collector.control);
+    heap->ops->release(heap->ledger);
     lw_root_table_free(heap);
     heap->ops->streams_close(&heap->streams);
     free(heap->streams.streams);

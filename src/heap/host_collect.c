@@ -1,7 +1,6 @@
 /* A collection on OpenMP threads: each is a lane of the phase machine. */
 #include "heap/backend.h"
-
-#include <lanewise/core/phase.h>
+#include "heap/counted_steps.h"
 
 #include <omp.h>
 
@@ -69,7 +68,7 @@ static void cover_roots(lane *self) {
         lw_roots range = control->root_ranges[index];
 #pragma omp for nowait
         for (uint64_t root = 0; root < lw_roots_count(range); root++) {
-            stage(self, lw_scan_root(self->collector, range, root));
+            stage(self, lw_scan_root_of(self->collector, index, range, root));
         }
     }
     flush(self);
@@ -186,6 +185,9 @@ void lw_host_collect(lw_collector collector, lw_geometry geometry, uint64_t min_
             lane self = {.collector = collector, .phase = phase, .contested = true};
             cover(&self, geometry);
         }
+#ifdef LW_CHECKED
+        lw_ledger_audit(collector, phase);
+#endif
         last = phase.kind;
         phase = lw_phase_next(collector, phase, min_free_bytes);
     }

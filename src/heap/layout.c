@@ -1,5 +1,7 @@
 #include "heap/layout.h"
 
+#include "heap/ledger.h"
+
 /* Under the promised 15%, with room for root ranges. The tables take about a quarter of it. */
 #define METADATA_PERCENT 14U
 /* Tables on cache lines of their own do not share hot words. */
@@ -25,7 +27,7 @@ static void plan_tables(lw_layout *layout) {
     uint64_t bitmap_bytes = regions * LW_REGION_BITMAP_WORDS * sizeof(uint32_t);
     uint64_t *end = &layout->end;
     *end = sizeof(lw_control);
-    layout->pool = place(end, sizeof(lw_pool));
+    layout->pool = place(end, sizeof(lw_pool_block));
     layout->cursors = place(end, sizeof(uint64_t) * LW_CLASS_COUNT * layout->sizes.heap.shards);
     layout->runs = place(end, ((regions + 1) / 2 + 1) * sizeof(lw_run));
     layout->region_use = place(end, regions * sizeof(uint32_t));

@@ -106,7 +106,8 @@ lw_status lw_heap_read_shape(lw_heap *heap, lw_ref object, lw_shape *shape, lw_s
     uint32_t header[2 * LW_GRANULE_WORDS] = {0};
     LW_TRY(heap->ops->copy(header, lw_object_words(view, granule - before),
                            (uint64_t)(before + 1) * LW_GRANULE_BYTES, stream, error));
-    *shape = lw_object_shape((lw_heap_view){.arena = header}, before);
+    /* The copy stands for the start of a heap of one region. */
+    *shape = lw_object_shape((lw_heap_view){.arena = header, .regions = 1}, before);
     return lw_shape_granules(*shape) <= room ? LW_OK : not_an_object(object, error);
 }
 

@@ -13,6 +13,7 @@ static lw_status publish(lw_heap *heap, uint32_t first, lw_stream stream, lw_err
     const lw_root_table *table = &heap->roots;
     lw_control *control = heap->collector.control;
     lw_roots *on_device = table->on_device;
+    LW_TRY(lw_ledger_fit(heap, stream, error));
     LW_TRY(heap->ops->copy(on_device + first, table->ranges + first,
                            (table->count - first) * sizeof(lw_roots), stream, error));
     LW_TRY(heap->ops->copy((void *)&control->root_ranges, &table->on_device, sizeof(void *), stream,
