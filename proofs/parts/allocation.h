@@ -4,6 +4,7 @@
 
 #include "../theory/layout.h"
 #include "../theory/offers.h"
+#include "../theory/ranks.h"
 #include "../theory/survivors.h"
 #include "../theory/tables.h"
 
