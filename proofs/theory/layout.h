@@ -24,6 +24,10 @@
     predicate in_arena{L}(lw_heap_view heap, integer granule) =
         valid_arena(heap) && 0 <= granule < heap_granules(heap);
 
+    predicate labels_apart{L}(lw_heap_view heap) =
+        \valid(heap.region_use + (0 .. heap.regions - 1)) &&
+        \base_addr(heap.region_use) != \base_addr(heap.arena);
+
     logic integer word_at{L}(lw_heap_view heap, integer granule, integer word) =
         heap.arena[LW_GRANULE_WORDS * granule + word];
 

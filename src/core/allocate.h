@@ -16,17 +16,31 @@ typedef struct lw_grant {
     uint32_t count;
 } lw_grant;
 
+/*@ requires is_shard_count(heap.shards);
+    assigns \nothing;
+    ensures exact: \result == class_shards(heap, size_class);
+    ensures some_of_all: is_shard_count(\result) && 0 < \result <= heap.shards; */
 LW_CORE uint32_t lw_class_shards(lw_heap_view heap, uint32_t size_class) {
     return size_class < LW_FIRST_RARE_CLASS ? heap.shards : (heap.shards + 3) / 4;
 }
 
 /* Any number will do for `shard`; lanes that differ in it tend not to contend. */
+/*@ requires allocator_tables(heap) && is_shard_count(heap.shards) && size_class < LW_CLASS_COUNT;
+    assigns \result \from heap, size_class, shard;
+    ensures in_bounds: \valid(\result);
+    ensures own_class: is_cursor(heap, size_class, \result); */
 LW_CORE uint64_t *lw_cursor_at(lw_heap_view heap, uint32_t size_class, uint32_t shard) {
     uint32_t row = shard & (lw_class_shards(heap, size_class) - 1);
+    /*@ assert row == shard_row(shard, class_shards(heap, size_class)); */
     return heap.cursors + (uint64_t)row * LW_CLASS_COUNT + size_class;
 }
 
 /* What a request for `wanted` cells gets from a cursor that it found as `seen`. */
+/*@ assigns \nothing;
+    ensures next_ranks: \result.offer == cursor_offer(seen) && \result.first == cursor_asked(seen);
+    ensures all_it_can: \result.count == \min(wanted, cursor_left(seen));
+    ensures on_offer:
+        \result.count > 0 ==> \result.first + \result.count <= offer_vacancies(\result.offer); */
 LW_CORE lw_grant lw_cursor_grant(uint64_t seen, uint32_t wanted) {
     lw_grant grant = {lw_cursor_offer(seen), lw_cursor_asked(seen),
                       lw_min(wanted, lw_cursor_left(seen))};
@@ -95,6 +109,13 @@ LW_CORE lw_grant lw_reserve(lw_heap_view heap, uint32_t size_class, uint32_t sha
 }
 
 /* The cell for the lane of rank `rank`, which is below the grant's count. */
+/*@ requires offers_match_regions: true_offer(heap, size_class, grant.offer);
+    requires on_offer: grant.first + grant.count <= offer_vacancies(grant.offer);
+    requires granted: rank < grant.count;
+    assigns \nothing;
+    ensures is_cell: cell_of_region(class_granules(size_class), offer_region(grant.offer), \result);
+    ensures is_vacant:
+        vacancy_of_rank(heap, size_class, grant.offer, grant.first + rank, \result); */
 LW_CORE uint32_t lw_grant_cell(lw_heap_view heap, uint32_t size_class, lw_grant grant,
                                uint32_t rank) {
     LW_REQUIRE(rank < grant.count);
@@ -127,6 +148,15 @@ LW_CORE lw_ref lw_reserve_large(lw_heap_view heap, lw_shape shape) {
 }
 
 /* Writes granule `index` of a new large object, and labels the region that starts there. */
+/*@ requires in_arena(heap, granule + index) && labels_apart(heap);
+    assigns GRANULE(heap, granule + index), heap.region_use[(granule + index) / LW_REGION_GRANULES];
+    ensures header: index == 0 ==>
+        word_at(heap, granule, 0) == tag && word_at(heap, granule, 1) == LW_SIZES_LARGE;
+    ensures zeros: \forall integer word; 0 <= word < LW_GRANULE_WORDS ==>
+        index > 0 || word >= LW_HEADER_WORDS ==> word_at(heap, granule + index, word) == 0;
+    ensures labels: \let region = (granule + index) / LW_REGION_GRANULES;
+        heap.region_use[region] == ((granule + index) % LW_REGION_GRANULES == 0
+            ? LW_USE_LARGE + granule / LW_REGION_GRANULES : \old(heap.region_use[region])); */
 LW_CORE void lw_large_format(lw_heap_view heap, uint32_t granule, uint32_t index, uint32_t tag) {
     lw_object_format(heap, granule, index, tag, LW_SIZES_LARGE);
     if ((granule + index) % LW_REGION_GRANULES == 0) {

@@ -37,6 +37,11 @@ LW_CORE uint32_t lw_offer_vacancies(uint32_t offer) {
 }
 
 /* The granule of the vacant cell of rank `rank`. */
+/*@ requires offers_match_regions: true_offer(heap, size_class, offer);
+    requires on_offer: rank < offer_vacancies(offer);
+    assigns \nothing;
+    ensures is_cell: cell_of_region(class_granules(size_class), offer_region(offer), \result);
+    ensures is_vacant: vacancy_of_rank(heap, size_class, offer, rank, \result); */
 LW_CORE uint32_t lw_offer_cell(lw_heap_view heap, uint32_t size_class, uint32_t offer,
                                uint32_t rank) {
     LW_REQUIRE(lw_offer_region(offer) < heap.regions);
@@ -44,7 +49,14 @@ LW_CORE uint32_t lw_offer_cell(lw_heap_view heap, uint32_t size_class, uint32_t 
     uint32_t region = lw_offer_region(offer);
     uint32_t stride = lw_class_granules(size_class);
     bool all_vacant = (lw_offer_vacancies(offer) + 1) * stride > LW_REGION_GRANULES;
+    /*@ assert 0 <= (offer_vacancies(offer) + 1) * stride ==
+               times(stride, offer_vacancies(offer) + 1) <= 2 * LW_REGION_GRANULES; */
+    /*@ assert all_vacant != 0 <==>
+               times(stride, (uint32_t)(offer_vacancies(offer) + 1)) > LW_REGION_GRANULES; */
+    /*@ assert all_vacant != 0 <==> wholly_vacant(size_class, offer); */
     if (all_vacant) {
+        /*@ ghost product_is_multiple(stride, rank); */
+        /*@ assert 0 <= rank * stride == times(stride, rank) <= LW_REGION_GRANULES - stride; */
         return region * LW_REGION_GRANULES + rank * stride;
     }
     const uint32_t *vacant = heap.vacant + (uint64_t)region * LW_REGION_BITMAP_WORDS;
