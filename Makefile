@@ -12,7 +12,7 @@ JOBS ?= $(shell nproc)
 SUBMAKE = $(MAKE) --no-print-directory -j$(JOBS)
 
 include mk/build.mk mk/test.mk mk/lint.mk
--include mk/bench.mk models/check.mk proofs/prove.mk
+-include mk/bench.mk mutants/mutants.mk models/check.mk proofs/prove.mk
 
 .PHONY: setup run clean help
 setup: ## install what is missing
@@ -26,6 +26,6 @@ clean: ## remove all that was built
 	rm -rf $(BUILD)
 
 help: ## list the targets
-	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1\t\2/p' $(MAKEFILE_LIST) | expand -t 12
+	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1\t\2/p' $(MAKEFILE_LIST) | expand -t 13
 	@echo 'Variables: ARCH=sm_90 builds for one GPU; NVCC= builds for the host alone;'
 	@echo 'CHECKED=1 asserts preconditions and that each phase covers its items once.'

@@ -50,6 +50,11 @@ $(BUILD)/obj/%.cu.o: %.cu $(BUILD)/flags
 	@mkdir -p $(@D)
 	$(COMPILE_CUDA) -MMD -MP -c $< -o $@
 
+# A quick look at the core alone, as for a mutant.
+.PHONY: compile-core
+compile-core:
+	$(COMPILE_C) -fsyntax-only $(addprefix -include ,$(wildcard src/core/*.h)) -x c /dev/null
+
 $(LIBRARY): $(call objects,src/runtime/* src/heap/* kernels/*)
 $(FORMATS): $(call objects,src/formats/*)
 $(BUILD)/%.a:

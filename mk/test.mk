@@ -40,8 +40,13 @@ test-programs: $(PRODUCTS) $(addprefix $(BUILD)/,$(UNIT_TESTS) $(if $(IS_CHECKED
 	$(LINKED)
 
 # The CUDA runtime and AddressSanitizer do not get along, so this build is for the host alone.
+SANITIZED_VARIABLES = BUILD=$(SANITIZED) NVCC= CHECKED=1 CFLAGS='$(SANITIZE_FLAGS)'
 sanitized-programs:
-	@$(MAKE) -s BUILD=$(SANITIZED) NVCC= CHECKED=1 CFLAGS='$(SANITIZE_FLAGS)' test-programs
+	@$(MAKE) -s $(SANITIZED_VARIABLES) test-programs
+
+# One of them, such as sanitized/tests/heap/test_collect.
+sanitized/%:
+	@$(MAKE) -s $(SANITIZED_VARIABLES) $(SANITIZED)/$*
 
 checked-kernels:
 	@$(if $(NVCC),$(MAKE) -s BUILD=$(COMPILED_ONLY) CHECKED=1 ARCH=$(lastword $(ARCH)) \

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 REPOSITORY = Path(__file__).resolve().parent.parent
-PAGES = ("README.md", "docs/performance.md")
+PAGES = ("README.md", "docs/performance.md", "docs/mutants.md")
 BLOCK = re.compile(r"(<!-- (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 HEAPS = ("tree", "random", "array", "lists", "list", "javac", "dom")
@@ -32,8 +32,8 @@ def figure(value: float) -> str:
     return f"{rounded:,.0f}" if rounded >= 100 else f"{rounded:#.3g}"
 
 
-def table(header: list[str], rows: list[list[str]]) -> str:
-    lines = [header, ["---"] + ["---:"] * (len(header) - 1), *rows]
+def table(header: list[str], rows: list[list[str]], rule: str = "---:") -> str:
+    lines = [header, ["---"] + [rule] * (len(header) - 1), *rows]
     return "".join(f"| {' | '.join(line)} |\n" for line in lines)
 
 
@@ -112,6 +112,32 @@ def allocation(results: Results) -> str:
     return table(["ms", *variants, "Billions a second"], rows)
 
 
+def catch(row: dict[str, str]) -> str:
+    if row["outcome"] != "caught":
+        return {"passed": "missed"}.get(row["outcome"], row["outcome"])
+    name, space, remark = row["caught_by"].partition(" ")
+    return f"`{name}`{space}{remark}"
+
+
+def catches(name: str) -> str:
+    """The table of `make NAME RECORD=1`."""
+    if not (REPOSITORY / "paper/results" / f"{name}.csv").exists():
+        return f"`make {name} RECORD=1` has not been run.\n"
+    rows = rows_of(f"{name}.csv")
+    checkers = list(dict.fromkeys(row["checker"] for row in rows))
+    lines: dict[str, list[str]] = {}
+    for row in rows:
+        about = [f"`{row['mutant']}`", f"{row['fault']}, in `{row['function']}`"]
+        lines.setdefault(row["mutant"], about).append(catch(row))
+    totals = [
+        f"{checker} {sum(row['checker'] == checker and row['outcome'] == 'caught' for row in rows)}"
+        for checker in checkers
+    ]
+    where = f", on an {rows[0]['card']}" if "card" in rows[0] else ""
+    summary = f"Caught, of {len(lines)} mutants{where}: {', '.join(totals)}.\n"
+    return table(["Mutant", "Fault", *checkers], list(lines.values()), "---") + "\n" + summary
+
+
 def main() -> int:
     times = rows_of("heap.csv")
     results = Results(
@@ -124,6 +150,7 @@ def main() -> int:
     )
     blocks = {part.__name__: part(results) for part in (headline, pauses, techniques, allocation)}
     blocks["card"] = f"The figures below were measured on an {results.card}.\n"
+    blocks |= {"mutants": catches("mutants"), "mutants_gpu": catches("mutants-gpu")}
     for page in PAGES:
         old = (REPOSITORY / page).read_text()
         new = BLOCK.sub(lambda found: found[1] + blocks[found[2]] + found[3], old)

@@ -35,7 +35,8 @@ static void a_heap_of_16_gib(void **state) {
     (void)state;
     lw_heap_options options = {.bytes = 16 * KIB * MIB + 16 * KIB, .device = test_device()};
     lw_heap *heap = NULL;
-    if (lw_heap_create(&options, &heap, NULL) == LW_ERROR_MEMORY) {
+    bool too_slow = options.device == LW_DEVICE_HOST && test_amount(1, 0) == 0;
+    if (too_slow || lw_heap_create(&options, &heap, NULL) == LW_ERROR_MEMORY) {
         skip();
     }
     uint64_t bytes = (options.device == LW_DEVICE_GPU ? test_amount(16384, 1) : 1) * MIB - 32;

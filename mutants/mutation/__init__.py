@@ -1,0 +1,1 @@
+"""What mutants/mutate.py is made of."""

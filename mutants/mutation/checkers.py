@@ -1,0 +1,124 @@
+"""SPIN, WP and the tests. Each must pass the control before it is asked about a mutant."""
+
+import re
+import sys
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from mutation.faults import Mutant
+from mutation.findings import TEST_FAILS, Finding, Outcome, error, judge_spin, judge_test, judge_wp
+from mutation.tree import TOOL_SECONDS, Tree
+
+INCLUDE = re.compile(r'^#include [<"](.+)[>"]', re.MULTILINE)
+# Most faults fall to these, so they run first.
+FIRST_PROGRAMS = ("test_collect", "test_allocate", "test_mutator")
+# A test program hangs if it takes this long, and this many times as long as on the control.
+HANG_SECONDS = 30
+HANG_FACTOR = 10
+
+
+class Checker(ABC):
+    @abstractmethod
+    def check_control(self, tree: Tree, mutants: list[Mutant]) -> Finding: ...
+
+    @abstractmethod
+    def check(self, tree: Tree, mutant: Mutant) -> Finding: ...
+
+
+def compile_core(tree: Tree) -> Finding:
+    run = tree.run("compile", ["make", "-s", "compile-core"])
+    return Finding(Outcome.PASSED) if run.status == 0 else error("does not compile", run)
+
+
+def included_by(tree: Tree, source: Path) -> set[Path]:
+    """The repository's headers that `source` includes, at any depth."""
+    found: set[Path] = set()
+    waiting = [source]
+    while waiting:
+        path = waiting.pop()
+        for name in INCLUDE.findall(path.read_text()):
+            for folder in (path.parent, tree.folder / "include", tree.folder / "models"):
+                header = (folder / name).resolve()
+                if header.is_file() and header not in found:
+                    found.add(header)
+                    waiting.append(header)
+    return found
+
+
+class Spin(Checker):
+    """The quick searches of the models whose lanes see the fault."""
+
+    def check_control(self, tree: Tree, mutants: list[Mutant]) -> Finding:
+        return self.search(tree, {tree.folder / "src" / mutant.header for mutant in mutants})
+
+    def check(self, tree: Tree, mutant: Mutant) -> Finding:
+        return self.check_control(tree, [mutant])
+
+    def search(self, tree: Tree, headers: set[Path]) -> Finding:
+        finding = Finding(Outcome.NOT_COVERED)
+        for lanes in sorted(tree.folder.glob("models/*/lanes.c")):
+            if headers & included_by(tree, lanes):
+                model = lanes.parent.name
+                command = [sys.executable, "models/check.py", "--model", model]
+                command += ["--quick", "--no-twins", "--fail-fast", "--tap", "--build", "logs/spin"]
+                finding = judge_spin(tree.run(f"spin-{model}", command))
+                if finding.outcome is not Outcome.PASSED:
+                    break
+        return finding
+
+
+class Wp(Checker):
+    """Proofs are modular, so only the changed function's can be lost."""
+
+    def check_control(self, tree: Tree, mutants: list[Mutant]) -> Finding:
+        functions = sorted({mutant.function for mutant in mutants if mutant.has_contract})
+        if not functions:
+            return Finding(Outcome.NOT_COVERED)
+        command = [sys.executable, "proofs/prove.py", "--quick", "--jobs", "1"]
+        return judge_wp(tree.run("wp", [*command, "--build", "logs/wp", *functions]))
+
+    def check(self, tree: Tree, mutant: Mutant) -> Finding:
+        finding = self.check_control(tree, [mutant])
+        return Finding(finding.outcome, finding.detail.removeprefix(f"{mutant.function}_"))
+
+
+@dataclass
+class Tests(Checker):
+    """The heap's test programs in their light form: sanitized and checked, or on the GPU."""
+
+    device: str
+    jobs: int = 1
+    control_seconds: dict[str, float] = field(default_factory=dict)
+
+    def check_control(self, tree: Tree, mutants: list[Mutant]) -> Finding:
+        return self.test(tree)
+
+    def check(self, tree: Tree, mutant: Mutant) -> Finding:
+        return self.test(tree)
+
+    def test(self, tree: Tree) -> Finding:
+        names = [path.stem for path in sorted(tree.folder.glob("tests/heap/test_*.c"))]
+        outcome = Outcome.SKIPPED
+        for name in dict.fromkeys([*FIRST_PROGRAMS, *names]):
+            finding = self.test_program(tree, name)
+            if finding.outcome in (Outcome.CAUGHT, Outcome.ERROR):
+                return finding
+            if finding.outcome is Outcome.PASSED:
+                outcome = Outcome.PASSED
+        return Finding(outcome)
+
+    def test_program(self, tree: Tree, name: str) -> Finding:
+        program = f"build/{'sanitized/' if self.device == 'host' else ''}tests/heap/{name}"
+        target = program.removeprefix("build/") if self.device == "host" else program
+        build = tree.run(f"make-{name}", ["make", "-s", f"-j{self.jobs}", target])
+        if build.status != 0:
+            return error(f"{name} does not compile", build)
+        usual = self.control_seconds.get(name)
+        limit = TOOL_SECONDS if usual is None else max(HANG_SECONDS, HANG_FACTOR * usual)
+        # Threads that spin at a barrier would take a core from the other mutants.
+        settings = ["LANEWISE_LIGHT=1", "CMOCKA_MESSAGE_OUTPUT=STDOUT", "OMP_WAIT_POLICY=passive"]
+        command = ["env", *settings, f"LANEWISE_DEVICE={self.device}", program]
+        run = tree.run(name, command, limit, stop_at=TEST_FAILS)
+        self.control_seconds.setdefault(name, run.seconds)
+        return judge_test(run)
