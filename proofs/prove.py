@@ -33,7 +33,7 @@ TOTAL = re.compile(r"^\[wp\] Proved goals: +(\d+) / (\d+)", re.M)
 WARNING = re.compile(r"^\[.*Warning:.*(?:\n  .*)*", re.M)
 # The first says that termination is to be proved. The second is about port functions without a
 # contract, and check_assumptions keeps the proofs away from those.
-HARMLESS = re.compile("Missing terminates clause|Neither code nor specification")
+HARMLESS = re.compile("Missing terminates clause|Neither code nor specification|Memory model hypotheses")
 
 
 class ProofError(Exception):
@@ -129,9 +129,12 @@ class Prover:
         shutil.rmtree(work, ignore_errors=True)
         (work / "script").mkdir(parents=True)
         data = subprocess.check_output(["why3", "--print-datadir"], text=True).strip()
-        for name in ("why3.conf", "cvc5.drv"):
+        run_z3 = f"{sys.executable} -IS {PROOFS / 'run_z3.py'}"
+        for name in ("why3.conf", "cvc5.drv", "plain.drv"):
             text = (PROOFS / name).read_text()
-            (work / name).write_text(text.replace("@WHY3_DATA@", data).replace("@WORK@", str(work)))
+            for key, value in {"WHY3_DATA": data, "WORK": str(work), "RUN_Z3": run_z3}.items():
+                text = text.replace(f"@{key}@", value)
+            (work / name).write_text(text)
         tactics = "".join(path.read_text() for path in PROOFS.glob("tactics/*.txt"))
         for line in tactics.splitlines():
             if line and not line.startswith("#"):
@@ -173,7 +176,7 @@ class Prover:
 
     def functions(self, names: list[str], smoke: bool = True) -> list[str]:
         """The options that select functions."""
-        options = ["-wp-rte", "-wp-prover", "script,cvc5", "-wp-fct", ",".join(names)]
+        options = ["-wp-rte", "-wp-prover", "script,plain,cvc5", "-wp-fct", ",".join(names)]
         if smoke:
             options += ["-wp-smoke-tests", "-wp-smoke-timeout", str(self.smoke_steps)]
         return options
@@ -181,7 +184,7 @@ class Prover:
     def prove_group(self, group: str, names: list[str]) -> Outcome:
         if group == LEMMAS:
             # Z3 is the better at products of two variables.
-            return self.prove(group, ["-wp-prover", "script,cvc5,z3", "-wp-prop=@lemma"])
+            return self.prove(group, ["-wp-prover", "script,plain,cvc5,z3", "-wp-prop=@lemma"])
         return self.prove(group, self.functions(names))
 
     def catches(self, fault: Fault) -> bool:

@@ -1,0 +1,41 @@
+#!/usr/bin/env python3
+"""Runs Z3 on a goal for Why3: run_z3.py STEPS FILE.
+
+Why3 gives definitions no trigger, so Z3 would fold every term that looks like a body. Here each
+gets its own name as its trigger. That only limits the instances tried: it proves nothing false."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+Z3 = ["z3", "-in", "warning=false", "smt.mbqi=false", "smt.auto_config=false"]
+# A goal that sends one search astray is mostly easy for another.
+SEARCHES = (
+    ["smt.arith.solver=2", "smt.case_split=3", "smt.delay_units=true", "smt.qi.eager_threshold=100"],
+    ["smt.arith.solver=2", "smt.random_seed=1"],
+    ["smt.case_split=3"],
+)
+VARIABLE = r"\((\w+) (?:\w+|\([^()]*\))\)"
+DEFINITION = re.compile(
+    r"(?P<head>\(declare-fun (?P<name>\S+) [^;]*;; \S+'def\s+"
+    rf"\(assert\s+\(forall \((?P<variables>(?:\s*{VARIABLE})+)\))(?P<body>[^;]*?)\)\)\n\n"
+)
+
+
+def with_trigger(match: re.Match[str]) -> str:
+    call = " ".join([match["name"], *re.findall(VARIABLE, match["variables"])])
+    return f"{match['head']} (! {match['body']} :pattern (({call})))))\n\n"
+
+
+def verdict(steps: str, goal: str) -> str:
+    for search in SEARCHES:
+        command = [*Z3, *search, f"rlimit={steps}"]
+        answer = subprocess.run(command, input=goal, text=True, stdout=subprocess.PIPE, check=False)
+        if answer.stdout != "unknown\n":
+            return answer.stdout
+    return "unknown\n"
+
+
+if __name__ == "__main__":
+    print(verdict(sys.argv[1], DEFINITION.sub(with_trigger, Path(sys.argv[2]).read_text())), end="")
