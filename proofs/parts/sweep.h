@@ -3,6 +3,7 @@
 #define LW_PROOFS_PARTS_SWEEP_H
 
 #include "../port/sweep_counters.h"
+#include "../theory/swept.h"
 #include "allocation.h"
 
 #include <lanewise/core/rebuild.h>
@@ -11,7 +12,9 @@
 #include <lanewise/core/survey.h>
 #undef lw_fetch_add64_relaxed_device
 
-#define lw_fetch_add_relaxed_device offer_count_fetch_add
+/* The contract checks that the word is the counter which these names suggest. */
+#define lw_fetch_add_relaxed_device(word, amount)                                                  \
+    offer_count_fetch_add(collector.heap, size_class, word, amount)
 #include <lanewise/core/sweep.h>
 #undef lw_fetch_add_relaxed_device
 

@@ -4,14 +4,16 @@
 
 #include "heap.h"
 
-/* The counters, a bound on each one's sum, the sums so far, and the places that were returned. */
-/*@ ghost uint32_t *offer_counters; */
-/*@ ghost uint32_t place_limit; */
+/* The logs have room for any heap. */
+#define ALL_PLACES (LW_CLASS_COUNT * LW_MAX_REGIONS)
+#define PLACE_INDEX(size_class, place) (LW_MAX_REGIONS * (size_class) + (place))
+
+/* Each counter's sum so far, and the places that it has returned. */
 /*@ ghost uint32_t places_reserved[LW_CLASS_COUNT]; */
-/*@ ghost uint8_t places_taken[LW_CLASS_COUNT][LW_MAX_REGIONS]; */
+/*@ ghost uint8_t places_taken[ALL_PLACES]; */
 
 // clang-format off
-#define PLACES_TAKEN places_taken[0 .. LW_CLASS_COUNT - 1][0 .. LW_MAX_REGIONS - 1]
+#define PLACES_TAKEN places_taken[0 .. ALL_PLACES - 1]
 #define RESERVATIONS places_reserved[0 .. LW_CLASS_COUNT - 1], PLACES_TAKEN
 // clang-format on
 
@@ -19,7 +21,7 @@
         0 <= size_class < LW_CLASS_COUNT && 0 <= place < LW_MAX_REGIONS;
 
     predicate place_taken{L}(integer size_class, integer place) =
-        places_taken[size_class][place] != 0;
+        places_taken[PLACE_INDEX(size_class, place)] != 0;
 
     predicate takes_places{Before, After}(integer taker, integer first, integer count) =
         \forall integer size_class, place; is_place(size_class, place) ==>
@@ -30,9 +32,30 @@
 
     predicate no_offers{L}(lw_pool *pool) =
         \forall integer size_class; 0 <= size_class < LW_CLASS_COUNT ==>
-            pool->offer_count[size_class] == 0;
+            pool->offer_count[size_class] == 0; */
 
-    predicate logs_offers{L}(lw_heap_view heap) =
-        offer_counters == &heap.pool->offer_count[0] && place_limit == heap.regions; */
+/*@ ghost
+    /@ assigns RESERVATIONS;
+       ensures \forall integer size_class; 0 <= size_class < LW_CLASS_COUNT ==>
+           places_reserved[size_class] == 0;
+       ensures \forall integer size_class, place; is_place(size_class, place) ==>
+           !place_taken(size_class, place); @/
+    void clear_reservations(void) {
+        /@ loop invariant size_class <= LW_CLASS_COUNT;
+           loop invariant \forall integer done; 0 <= done < size_class ==>
+               places_reserved[done] == 0;
+           loop assigns size_class, places_reserved[0 .. LW_CLASS_COUNT - 1];
+           loop variant LW_CLASS_COUNT - size_class; @/
+        for (uint32_t size_class = 0; size_class < LW_CLASS_COUNT; size_class++) {
+            places_reserved[size_class] = 0;
+        }
+        /@ loop invariant index <= ALL_PLACES;
+           loop invariant \forall integer done; 0 <= done < index ==> places_taken[done] == 0;
+           loop assigns index, PLACES_TAKEN;
+           loop variant ALL_PLACES - index; @/
+        for (uint32_t index = 0; index < ALL_PLACES; index++) {
+            places_taken[index] = 0;
+        }
+    } */
 
 #endif

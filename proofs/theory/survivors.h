@@ -53,6 +53,11 @@
                 (last % stride == 0 && last + stride <= LW_REGION_GRANULES
                     ? bit_value(region_word(marks, region, last / 32), last % 32) : 0);
 
+        logic integer word_survivors{L}(uint32_t *marks, integer region, integer stride,
+                                        integer word) =
+            survivors_below(marks, region, stride, 32 * word + 32) -
+            survivors_below(marks, region, stride, 32 * word);
+
         lemma survivors_of_word{L}:
             \forall uint32_t *marks, integer bits, region, stride, word, end;
             0 <= word && 0 <= end <= 32 && lists_survivors(bits, marks, region, stride, word) ==>

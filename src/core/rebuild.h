@@ -7,6 +7,9 @@
 
 #define LW_ONE_RUN ((uint64_t)0x100000000U)
 
+/*@ requires in_range: collector.heap.regions <= LW_MAX_REGIONS;
+    assigns \nothing;
+    ensures exact: \result == region_groups(collector.heap); */
 LW_CORE uint32_t lw_region_groups(lw_collector collector) {
     return (collector.heap.regions + 31) / 32;
 }

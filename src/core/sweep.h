@@ -20,9 +20,8 @@ typedef struct lw_swept {
     ensures sweep_exact: swept_exactly(collector, region, class_granules(size_class), word);
     ensures marks_kept: same_words{Pre, Post}(collector.marks, region, LW_REGION_BITMAP_WORDS);
     ensures earlier_kept: same_words{Pre, Post}(collector.heap.vacant, region, word);
-    ensures counts: \let stride = class_granules(size_class);
-        \result == survivors_below{Pre}(collector.marks, region, stride, 32 * word + 32) -
-                   survivors_below{Pre}(collector.marks, region, stride, 32 * word); */
+    ensures counts: \result ==
+        word_survivors{Pre}(collector.marks, region, class_granules(size_class), word); */
 LW_CORE uint32_t lw_sweep_word(lw_collector collector, uint32_t region, uint32_t size_class,
                                uint32_t word) {
     LW_REQUIRE(region < collector.heap.regions);
@@ -80,6 +79,8 @@ LW_CORE uint32_t lw_sweep_words(lw_collector collector, uint32_t region, uint32_
         is_class_use(use) && survivors > 0 && vacancies != 0
             ? vacancies > 0 && \result.offer == vacancies * LW_OFFER_VACANCY + region
             : \result.offer == 0;
+    ensures names_region: \result.offer != 0 ==>
+        \result.is_free == 0 && is_class_use(use) && offer_region(\result.offer) == region;
     ensures counts_usage: \result.usage ==
         (\result.is_free != 0 ? 0 :
          use < LW_USE_LARGE ? survivors * 0x100000000 + times(USE_STRIDE(use), survivors) :
@@ -111,7 +112,7 @@ LW_CORE lw_swept lw_sweep_region(lw_collector collector, uint32_t region, uint32
 
 /* Returns the first of `total` places among a class's offers, for lw_offer_place. */
 /*@ requires \valid(collector.heap.pool) && size_class < LW_CLASS_COUNT;
-    requires counts_from_zero: logs_offers(collector.heap) && no_offers(collector.heap.pool);
+    requires counts_from_zero: no_offers(collector.heap.pool);
     requires has_room: places_reserved[size_class] + total <= collector.heap.regions;
     assigns places_reserved[size_class], PLACES_TAKEN;
     ensures adds: places_reserved[size_class] == \old(places_reserved[size_class]) + total;
