@@ -1,5 +1,6 @@
 /* LANES lanes make REQUESTS requests each, of any of the KINDS, under every interleaving. The
-   heap is any that a sweep can leave of REGIONS regions, each in one of the FILLS. */
+   heap is any that a sweep can leave of REGIONS regions, each in one of the FILLS. After each of
+   the COLLECTIONS, which any of the objects survive, the lanes make their requests anew. */
 #include "harness/harness.pml"
 c_decl {
 \#include "allocation/driver.h"

@@ -1,5 +1,6 @@
 /* Each lane stands for a warp's leader or a lone thread, and asks for whatever it likes. */
 #include "allocation/allocation.h"
+#include "allocation/collection.h"
 
 static void report(const request *asked, lw_ref ref) {
     outcome result = {asked, ref};
@@ -31,8 +32,17 @@ static void reserve_large(const request *asked) {
     report(asked, ref);
 }
 
+static void read_failures(void) {
+    lw_failures failures = lw_alloc_failures(world.heap);
+    lane_observe(observe_failures, &failures);
+}
+
 static void allocate_alone(const request *asked) {
-    report(asked, lw_alloc_alone(world.heap, asked->shard, shape_of(asked)));
+    lw_ref ref = lw_alloc_alone(world.heap, asked->shard, shape_of(asked));
+    report(asked, ref);
+    if (ref == 0) {
+        read_failures();
+    }
 }
 
 static void make_request(uint32_t number, bool is_first) {
@@ -49,7 +59,12 @@ static void make_request(uint32_t number, bool is_first) {
 }
 
 void allocation_lane(uint32_t number) {
-    for (uint32_t made = 0; made < world.requests; made++) {
-        make_request(number, made == 0);
+    for (uint32_t spell = 0; spell <= world.collections; spell++) {
+        if (spell > 0) {
+            collect_in_turn(number);
+        }
+        for (uint32_t made = 0; made < world.requests; made++) {
+            make_request(number, spell == 0 && made == 0);
+        }
     }
 }

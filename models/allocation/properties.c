@@ -22,6 +22,10 @@ void occupy(uint32_t first_granule, uint32_t granules) {
     model_require("no_overlap", shared == 0, "some of granules %u to %u are in use already",
                   first_granule, end - 1);
     ghost->usage += lw_usage(1, granules);
+    if (objects != NULL) {
+        objects[first_granule * PLACES_IN_A_REGION / LW_REGION_GRANULES] =
+            (ghost_object){first_granule, granules};
+    }
 }
 
 /* The next collection trusts the regions' labels and the object's header. */
@@ -57,6 +61,14 @@ static void record_refusal(const request *asked) {
     model_cover("refused_large", is_large(asked));
     ghost->refused_kinds |= 1U << (asked - world.kinds);
     ghost->refusals++;
+    ghost->was_full |= asked->granules < world.heap.regions * LW_REGION_GRANULES;
+}
+
+/* The counts may be stale, but not so stale as to miss the lane's own failure. */
+void observe_failures(void *failures) {
+    const lw_failures *seen = failures;
+    model_require("counts_exact", seen->full + seen->too_large > 0,
+                  "a lane that was refused sees no failure");
 }
 
 void observe_outcome(void *result) {

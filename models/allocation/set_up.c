@@ -1,6 +1,7 @@
 /* Has the real sweep turn a pattern of survivors into the allocator's tables. */
 #include "allocation/allocation.h"
 #include "allocation/driver.h"
+#include "support/ballot.h"
 
 #include <string.h>
 
@@ -9,6 +10,7 @@
 
 scenario world;
 ghost_state *ghost;
+ghost_object *objects;
 
 /* The values of the bound KINDS. */
 static const request kinds[] = {
@@ -55,19 +57,51 @@ static void fill_region(lw_collector collector, uint32_t region, uint32_t surviv
     }
 }
 
+/* It pushes the other regions towards the second group. */
+static void place_ballast(void) {
+    model_note("regions 0 to %u: one object that survives", world.ballast - 1);
+    for (uint32_t region = 0; region < world.ballast; region++) {
+        world.heap.region_use[region] = LW_USE_LARGE;
+    }
+    world.collector.marks[0] = lw_bit_mask(1);
+    occupy(0, world.ballast * LW_REGION_GRANULES);
+}
+
+static void prepare_collections(uint32_t places) {
+    objects = model_allocate(MODEL_GHOST, "objects", places, sizeof *objects);
+    world.roots = model_allocate(MODEL_SHARED, "roots", places, sizeof *world.roots);
+    world.root_count = model_allocate(MODEL_SHARED, "root_count", 1, sizeof *world.root_count);
+    small_heap_set_roots(world.collector, world.roots, places, world.root_count);
+    ballot_create(world.heap.regions);
+}
+
 void allocation_start(uint32_t regions, const unsigned char *fills,
                       const unsigned char *first_kinds) {
-    lw_collector collector =
-        small_heap_create((small_heap_options){regions, shards_for_two(), 0, 0, MODEL_SHARED});
-    world = (scenario){.heap = collector.heap, .requests = model_bound("REQUESTS")};
+    world = (scenario){.lanes = model_lanes(),
+                       .ballast = model_bound_or_zero("BALLAST"),
+                       .collections = model_bound_or_zero("COLLECTIONS"),
+                       .requests = model_bound("REQUESTS")};
+    uint32_t places = (world.ballast + regions) * PLACES_IN_A_REGION;
+    world.collector = small_heap_create(
+        (small_heap_options){world.ballast + regions, shards_for_two(), places, 0, MODEL_SHARED});
+    world.heap = world.collector.heap;
     read_kinds();
     memcpy(world.first_kinds, first_kinds, sizeof world.first_kinds);
     ghost = model_allocate(MODEL_GHOST, "ghost", 1,
-                           sizeof *ghost + lw_bitmap_words(collector) * sizeof(uint32_t));
-    for (uint32_t region = 0; region < regions; region++) {
-        fill_region(collector, region, fills[region]);
+                           sizeof *ghost + lw_bitmap_words(world.collector) * sizeof(uint32_t));
+    objects = NULL;
+    if (world.collections > 0) {
+        prepare_collections(places);
     }
-    small_heap_sweep(collector);
-    small_heap_keep_for_port(collector.heap);
+    if (world.ballast > 0) {
+        place_ballast();
+    }
+    for (uint32_t region = 0; region < regions; region++) {
+        fill_region(world.collector, world.ballast + region, fills[region]);
+    }
+    small_heap_sweep(world.collector);
+    if (world.collections == 0) {
+        small_heap_keep_for_port(world.heap);
+    }
     model_start((model_program){allocation_lane, cover_contention, check_at_rest});
 }

@@ -1,10 +1,18 @@
 /* Bounds come from the environment, so that one verifier serves every search of a model. */
+#include "harness/bounds.h"
+
 #include "harness/model.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 #define VALUES 256U
+
+static const char *text_of(const char *name) {
+    char variable[64];
+    snprintf(variable, sizeof variable, "MODEL_%s", name);
+    return getenv(variable);
+}
 
 static uint32_t parse_number(const char *name, const char **text) {
     char *end = NULL;
@@ -18,9 +26,7 @@ static uint32_t parse_number(const char *name, const char **text) {
 
 /* Returns how many values the bound has, which is at least one. */
 static uint32_t parse_bound(const char *name, uint32_t values[VALUES]) {
-    char variable[64];
-    snprintf(variable, sizeof variable, "MODEL_%s", name);
-    const char *text = getenv(variable);
+    const char *text = text_of(name);
     if (text == NULL) {
         model_give_up("the search does not set %s", name);
     }
@@ -63,10 +69,21 @@ uint32_t model_bound(const char *name) {
     return model_bound_at(name, 0);
 }
 
+uint32_t model_bound_or_zero(const char *name) {
+    return text_of(name) != NULL ? model_bound(name) : 0;
+}
+
 uint32_t model_lanes(void) {
     uint32_t lanes = model_bound("LANES");
     if (lanes == 0 || lanes > MODEL_MAX_LANES) {
         model_give_up("LANES must be from 1 to %u", MODEL_MAX_LANES);
     }
     return lanes;
+}
+
+uint32_t bounds_setting(const char *name) {
+    if (text_of(name) == NULL) {
+        model_give_up("the search does not set %s", name);
+    }
+    return (uint32_t)strtoul(text_of(name), NULL, 10);
 }

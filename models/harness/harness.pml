@@ -46,7 +46,7 @@ inline pick(variable, low, high) {
 
 #define explore(set_up) \
     atomic { \
-        c_code { search_set_replaying(readtrail); model_begin(); set_up; }; \
+        c_code { if (search_begin(readtrail)) { set_up; } }; \
         no_violation; \
         do \
         :: c_expr { now.lanes < search_lanes } -> run lane(lanes); lanes++ \

@@ -40,15 +40,28 @@ void intern_reset(void) {
     string_count = 0;
 }
 
+static uint64_t mix(uint64_t hash, uint64_t word) {
+    return ((hash << 23 | hash >> 41) ^ word) * 0x9e3779b97f4a7c15U;
+}
+
+/* Much of a search's time goes here, so four chains of multiplications run side by side. */
 static uint32_t hash_of(const unsigned char *bytes, size_t size) {
-    uint64_t hash = size;
-    uint64_t word = 0;
-    for (; size >= sizeof word; size -= sizeof word, bytes += sizeof word) {
+    uint64_t chain[4] = {size, 1, 2, 3};
+    uint64_t words[4];
+    for (; size >= sizeof words; size -= sizeof words, bytes += sizeof words) {
+        memcpy(words, bytes, sizeof words);
+        chain[0] = mix(chain[0], words[0]);
+        chain[1] = mix(chain[1], words[1]);
+        chain[2] = mix(chain[2], words[2]);
+        chain[3] = mix(chain[3], words[3]);
+    }
+    uint64_t hash = mix(mix(mix(chain[0], chain[1]), chain[2]), chain[3]);
+    for (uint32_t word; size >= sizeof word; size -= sizeof word, bytes += sizeof word) {
         memcpy(&word, bytes, sizeof word);
-        hash = ((hash << 23 | hash >> 41) ^ word) * 0x9e3779b97f4a7c15U;
+        hash = mix(hash, word);
     }
     for (; size > 0; size--) {
-        hash = (hash ^ *bytes++) * 0x9e3779b97f4a7c15U;
+        hash = mix(hash, *bytes++);
     }
     return (uint32_t)(hash >> 32);
 }

@@ -24,3 +24,19 @@ uint32_t lane_call_control(lane_action action, uint32_t count, lane_observer *ob
         action, LANE_RELAXED, subject, 0, count, 0, observer, __builtin_return_address(0)};
     return (uint32_t)coroutine_yield();
 }
+
+static void observe_unmet(void *message) {
+    const char *file = message;
+    for (const char *letter = message; *letter != '`'; letter++) {
+        file = *letter == '/' ? letter + 1 : file;
+    }
+    model_require("preconditions_hold", false, "%s is false", file);
+}
+
+void lane_call_unmet(const char *message) {
+    if (coroutine_running) {
+        lane_observe(observe_unmet, (void *)message);
+    } else {
+        observe_unmet((void *)message);
+    }
+}

@@ -42,6 +42,9 @@ uint64_t lane_call_access(lane_action action, lane_order order, const void *word
 uint32_t lane_call_control(lane_action action, uint32_t count, lane_observer *observer,
                            void *subject);
 
+/* Violates preconditions_hold. The message is "PATH:LINE: `CONDITION`". */
+void lane_call_unmet(const char *message);
+
 /* Zeroes the dead stack, whose leftovers would otherwise tell equal states apart. */
 void lane_scrub(void);
 

@@ -5,8 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-/* Contents are saved by the line, and only for lines that some step of the scenario wrote. */
-#define LINE_BYTES ((size_t)128)
+#define LINE_BYTES MEMORY_LINE_BYTES
 #define LINES (MEMORY_BYTES / LINE_BYTES)
 #define MAX_NAMES 64U
 
@@ -115,10 +114,18 @@ static const extent *find_extent(const extents *list, size_t offset, size_t slac
     return NULL;
 }
 
+static const extent *find_name(const void *start) {
+    const extent *named = find_extent(&labels, offset_of(start), 0);
+    return named != NULL ? named : find_extent(&blocks, offset_of(start), LINE_BYTES);
+}
+
+const char *memory_label(const void *start) {
+    return find_name(start)->name;
+}
+
 const char *memory_name(const void *start) {
     static char text[96];
-    const extent *named = find_extent(&labels, offset_of(start), 0);
-    named = named != NULL ? named : find_extent(&blocks, offset_of(start), LINE_BYTES);
+    const extent *named = find_name(start);
     if (named == NULL) {
         return "memory outside the model";
     }
@@ -192,4 +199,21 @@ void memory_restore(uint32_t number) {
         }
     }
     current = number;
+}
+
+const unsigned char *memory_as_saved(const void *byte) {
+    size_t offset = offset_of(byte);
+    uint32_t slot = slot_of_line[offset / LINE_BYTES];
+    if (slot == 0 || contents[slot - 1] == 0) {
+        return frozen + offset;
+    }
+    return (const unsigned char *)intern_bytes(contents[slot - 1]) + offset % LINE_BYTES;
+}
+
+uint64_t memory_word_as_saved(const void *start, size_t bytes) {
+    uint64_t value = 0;
+    for (size_t byte = 0; byte < bytes; byte++) {
+        ((unsigned char *)&value)[byte] = *memory_as_saved((const unsigned char *)start + byte);
+    }
+    return value;
 }

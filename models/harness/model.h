@@ -25,10 +25,9 @@ uint32_t model_bound_count(const char *name);
 uint32_t model_bound_at(const char *name, uint32_t index);
 /* The value of a bound that must have just one. */
 uint32_t model_bound(const char *name);
+/* The same for a bound that a search may leave out. */
+uint32_t model_bound_or_zero(const char *name);
 uint32_t model_lanes(void);
-
-/* Begins a scenario, and forgets all memory of the last. */
-void model_begin(void);
 
 /* Zeroed memory for `count` elements. Counterexamples call it `name`. */
 void *model_allocate(model_memory kind, const char *name, size_t count, size_t element_bytes);

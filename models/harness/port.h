@@ -9,6 +9,11 @@
 #undef LW_CORE
 #define LW_CORE LANE_INLINE
 
+#define LW_REQUIRE(condition)                                                                      \
+    ((condition) ? (void)0 : lane_call_unmet(__FILE__ ":" LANE_TEXT(__LINE__) ": `" #condition "`"))
+#define LANE_TEXT(macro) LANE_QUOTE(macro)
+#define LANE_QUOTE(text) #text
+
 LW_CORE uint32_t lw_load_relaxed_device(const uint32_t *word) {
     return (uint32_t)lane_access(LANE_LOAD, LANE_RELAXED, word, sizeof *word, 0, 0);
 }

@@ -7,13 +7,11 @@
 #include <string.h>
 
 #define MAX_SPANS 512U
-#define MAX_RELEASED_WORDS (32U - MODEL_MAX_LANES)
 #define UNSAVED UINT32_MAX
 
-/* Vector clocks grow without bound. A set of who has heard of an access does not. */
 typedef struct span {
     uint32_t kind;
-    uint32_t known_to; /* a bit for each lane, then for each word that has been released */
+    holders known_to;
     uint32_t start;
     uint32_t end;
 } span;
@@ -25,10 +23,17 @@ typedef struct footprint {
     span spans[MAX_SPANS];
 } footprint;
 
+typedef struct race {
+    bool found;
+    uint32_t lane;
+    uint32_t earlier_lane;
+    span access;
+    span earlier;
+} race;
+
 static footprint footprints[MODEL_MAX_LANES];
 static uint32_t lane_count;
-static const void *released_words[MAX_RELEASED_WORDS];
-static uint32_t released_count;
+static race unreported;
 
 void races_barrier(void) {
     for (uint32_t lane = 0; lane < lane_count; lane++) {
@@ -38,7 +43,6 @@ void races_barrier(void) {
 
 void races_reset(uint32_t lanes) {
     lane_count = lanes;
-    released_count = 0;
     races_barrier();
 }
 
@@ -73,74 +77,49 @@ static void insert(footprint *print, span added) {
     print->number = UNSAVED;
 }
 
-static void report(uint32_t lane, span access, uint32_t other, span earlier) {
+void races_report(void) {
     static const char *const kinds[] = {"port read", "port write", "plain read", "plain write"};
+    if (!unreported.found) {
+        return;
+    }
+    span access = unreported.access;
+    span earlier = unreported.earlier;
     uint32_t start = access.start > earlier.start ? access.start : earlier.start;
     model_require("no_data_race", false, "nothing orders lane %u's %s of %s after lane %u's %s",
-                  lane, kinds[access.kind], memory_name(memory_area + start), other,
-                  kinds[earlier.kind]);
+                  unreported.lane, kinds[access.kind], memory_name(memory_area + start),
+                  unreported.earlier_lane, kinds[earlier.kind]);
     verdict_watch(start);
+    unreported.found = false;
 }
 
 void races_access(uint32_t lane, const void *start, size_t bytes, uint32_t kind) {
     uint32_t offset = (uint32_t)((const unsigned char *)start - memory_area);
-    span access = {kind, 1U << lane, offset, offset + (uint32_t)bytes};
+    span access = {kind, holder_of(lane), offset, offset + (uint32_t)bytes};
     for (uint32_t other = 0; other < lane_count; other++) {
         for (uint32_t index = 0; other != lane && index < footprints[other].count; index++) {
             span earlier = footprints[other].spans[index];
             if (earlier.start < access.end && access.start < earlier.end &&
                 (earlier.kind | kind) == (RACES_WRITES | RACES_PLAIN) &&
-                (earlier.known_to & access.known_to) == 0) {
-                report(lane, access, other, earlier);
+                (earlier.known_to & access.known_to) == 0 && !unreported.found) {
+                unreported = (race){true, lane, other, access, earlier};
             }
         }
     }
     insert(&footprints[lane], access);
 }
 
-/* Of every access known to `from`: tells `add`, and makes `drop` forget. */
-static void pass_on(uint32_t from, uint32_t add, uint32_t drop) {
+void races_pass_on(transfer news) {
     static span old[MAX_SPANS];
-    for (uint32_t lane = 0; from != 0 && lane < lane_count; lane++) {
+    for (uint32_t lane = 0; lane < lane_count; lane++) {
         footprint *print = &footprints[lane];
         uint32_t count = print->count;
         memcpy(old, print->spans, count * sizeof *old);
         print->count = 0;
         for (uint32_t index = 0; index < count; index++) {
-            if ((old[index].known_to & from) != 0) {
-                old[index].known_to = (old[index].known_to | add) & ~drop;
-            }
+            old[index].known_to = after_transfer(old[index].known_to, news);
             insert(print, old[index]);
         }
     }
-}
-
-/* 0 if the word has never been released. */
-static uint32_t word_bit(const void *word) {
-    for (uint32_t index = 0; index < released_count; index++) {
-        if (released_words[index] == word) {
-            return 1U << (MODEL_MAX_LANES + index);
-        }
-    }
-    return 0;
-}
-
-void races_acquire(uint32_t lane, const void *word) {
-    pass_on(word_bit(word), 1U << lane, 0);
-}
-
-void races_release(uint32_t lane, const void *word) {
-    if (word_bit(word) == 0) {
-        if (released_count == MAX_RELEASED_WORDS) {
-            model_give_up("releases on more than %u words", MAX_RELEASED_WORDS);
-        }
-        released_words[released_count++] = word;
-    }
-    pass_on(1U << lane, word_bit(word), 0);
-}
-
-void races_overwrite(const void *word) {
-    pass_on(word_bit(word), 0, word_bit(word));
 }
 
 void races_save(uint32_t *numbers) {

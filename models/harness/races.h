@@ -5,7 +5,7 @@
 #ifndef MODELS_HARNESS_RACES_H
 #define MODELS_HARNESS_RACES_H
 
-#include "harness/model.h"
+#include "harness/knowledge.h"
 
 /* A kind of access is a set of these. */
 #define RACES_WRITES 1U
@@ -13,13 +13,14 @@
 
 void races_reset(uint32_t lanes);
 
-/* Checks no_data_race, and remembers the access until the next barrier. */
+/* Looks for a race, and remembers the access until the next barrier. */
 void races_access(uint32_t lane, const void *start, size_t bytes, uint32_t kind);
 
-void races_acquire(uint32_t lane, const void *word);
-void races_release(uint32_t lane, const void *word);
-/* A store, unlike a read-modify-write, cuts off the releases before it. */
-void races_overwrite(const void *word);
+/* Checks no_data_race. This waits until the lane has run and been observed, so that a
+   counterexample shows the harm that the race did, if it did any at once. */
+void races_report(void);
+
+void races_pass_on(transfer news);
 void races_barrier(void);
 
 /* A number for each lane. */

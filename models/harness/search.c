@@ -1,16 +1,15 @@
 #include "harness/search.h"
 
-#include "harness/access.h"
+#include "harness/bounds.h"
 #include "harness/intern.h"
 #include "harness/memory.h"
 #include "harness/races.h"
 #include "harness/trace.h"
 #include "harness/verdict.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-/* Bounded models take a few hundred steps from start to end. */
-#define MAX_DEPTH 4096U
 #define MAX_RESUMES_IN_A_STEP 100000U
 
 search_vector search_state;
@@ -20,12 +19,10 @@ uint32_t search_lanes;
 static model_program program;
 
 static uint32_t resumes;
+static uint64_t steps_taken;
 /* The states that led here. The search is depth first, so each is the last saved at its depth. */
-static search_vector path[MAX_DEPTH];
-
-void search_set_replaying(bool replaying) {
-    trace_enabled = replaying;
-}
+static search_vector *path;
+static uint32_t max_depth;
 
 static const lane_request *request_of(uint32_t lane) {
     return coroutine_saved_request(search_state.stacks[lane]);
@@ -56,15 +53,17 @@ static void run_loaded(uint32_t lane, uint64_t answer) {
         if (++resumes > MAX_RESUMES_IN_A_STEP) {
             model_give_up("lane %u keeps running without a port access", lane);
         }
+        access_begin_run(lane);
         coroutine_resume(answer);
-        access_review_plain(lane);
+        access_end_run(lane);
         review_request(lane, &coroutine_request);
         if (coroutine_request.action != LANE_OBSERVE) {
             search_state.stacks[lane] = coroutine_save();
-            return;
+            break;
         }
         observe(lane, &coroutine_request);
     }
+    races_report();
 }
 
 static void run(uint32_t lane, uint64_t answer) {
@@ -96,7 +95,7 @@ static bool make_forced_move(void) {
         return false;
     }
     model_note("barrier");
-    races_barrier();
+    access_barrier();
     search_state.items_taken = 0;
     for (uint32_t lane = 0; lane < search_lanes; lane++) {
         run(lane, 0);
@@ -104,7 +103,8 @@ static bool make_forced_move(void) {
     return true;
 }
 
-static uint32_t options_of(const lane_request *request) {
+static uint32_t options_of(uint32_t lane) {
+    const lane_request *request = request_of(lane);
     switch (request->action) {
     case LANE_BARRIER:
     case LANE_FINISH:
@@ -114,18 +114,22 @@ static uint32_t options_of(const lane_request *request) {
     case LANE_CHOOSE:
         return (uint32_t)request->operand;
     default:
-        return access_ready(request) ? 1 : 0;
+        return access_options(lane, request);
     }
 }
 
-/* Returns whether any lane can move. A choice is private, so it need not be interleaved. */
+/* Returns whether any lane is sure to move. A choice is private, so it is not interleaved. */
 static bool offer_options(void) {
     bool choosing = lanes_at(LANE_CHOOSE) > 0;
     bool can_move = false;
     for (uint32_t lane = 0; lane < search_lanes; lane++) {
         bool held = choosing && (can_move || request_of(lane)->action != LANE_CHOOSE);
-        search_state.options[lane] = held ? 0 : (uint8_t)options_of(request_of(lane));
-        can_move = can_move || search_state.options[lane] > 0;
+        uint32_t options = held ? 0 : options_of(lane);
+        if (options > LANE_MAX_OPTIONS) {
+            model_give_up("lane %u has more than %u items or options", lane, LANE_MAX_OPTIONS);
+        }
+        search_state.options[lane] = (uint8_t)options;
+        can_move = can_move || (options > 0 && !access_blocked(request_of(lane)));
     }
     return can_move;
 }
@@ -161,25 +165,37 @@ static void check_state(void) {
 static void extend_path(void) {
     for (uint32_t depth = 0; depth < search_depth; depth++) {
         if (path[depth].memory == search_state.memory &&
+            memcmp(path[depth].stacks, search_state.stacks, sizeof search_state.stacks) == 0 &&
             memcmp(&path[depth], &search_state, sizeof search_state) == 0) {
             model_require("no_livelock", false, "the last %u steps can repeat for ever",
                           search_depth - depth);
         }
     }
-    if (search_depth == MAX_DEPTH) {
-        model_give_up("a run is longer than %u steps", MAX_DEPTH);
+    if (search_depth == max_depth) {
+        model_give_up("a run is longer than %u steps", max_depth);
     }
     path[search_depth++] = search_state;
+}
+
+/* Lanes that touch no memory before the next barrier, and those that do not exist. */
+static holders idle_lanes(void) {
+    holders idle = HOLDERS_LANES;
+    for (uint32_t lane = 0; lane < search_lanes; lane++) {
+        lane_action action = request_of(lane)->action;
+        idle &= action == LANE_BARRIER || action == LANE_FINISH ? idle : ~holder_of(lane);
+    }
+    return idle;
 }
 
 static void finish_step(void) {
     while (!verdict_failed && make_forced_move()) {
     }
     if (!verdict_failed) {
+        access_settle(idle_lanes());
         check_state();
     }
     search_state.memory = memory_save();
-    races_save(search_state.footprints);
+    access_save(&search_state.accesses);
     extend_path();
     search_state.violated = verdict_failed;
     resumes = 0;
@@ -197,8 +213,9 @@ static uint32_t take_item(uint32_t lane, const lane_request *request, uint32_t o
 }
 
 void search_step(uint32_t lane, uint32_t option) {
+    steps_taken++;
     memory_restore(search_state.memory);
-    races_restore(search_state.footprints);
+    access_restore(&search_state.accesses);
     const lane_request *request = request_of(lane);
     if (request->action == LANE_TAKE) {
         run(lane, take_item(lane, request, option));
@@ -206,25 +223,52 @@ void search_step(uint32_t lane, uint32_t option) {
         trace_line(lane, request->caller, "chooses %u", option);
         run(lane, option);
     } else {
-        run(lane, access_perform(lane, request));
+        run(lane, access_perform(lane, request, option));
     }
     finish_step();
 }
 
+/* Scenarios share no state, so a verifier leaves the rest to a new one before it grows large. */
+static bool in_this_batch(uint32_t scenario) {
+    static bool over;
+    if (trace_enabled) {
+        return true;
+    }
+    if (!over && steps_taken > bounds_setting("BATCH_STEPS")) {
+        verdict_resume_at(scenario);
+        over = true;
+    }
+    return !over && scenario >= bounds_setting("FIRST_SCENARIO");
+}
+
 /* SPIN is done with one scenario before it begins the next, so the tables can start afresh. */
-void model_begin(void) {
+bool search_begin(bool replaying) {
     static uint32_t scenarios;
+    trace_enabled = replaying;
+    search_lanes = 0;
+    if (!in_this_batch(++scenarios)) {
+        return false;
+    }
+    if (path == NULL) {
+        max_depth = bounds_setting("MAX_DEPTH");
+        path = calloc(max_depth, sizeof *path);
+    }
+    if (path == NULL) {
+        model_give_up("out of memory for runs of %u steps", max_depth);
+    }
     search_lanes = model_lanes();
-    search_state = (search_vector){.scenario = ++scenarios};
+    search_state = (search_vector){.scenario = scenarios};
     search_depth = 0;
     intern_reset();
     memory_reset();
-    races_reset(search_lanes);
+    access_reset(search_lanes);
+    return true;
 }
 
 void model_start(model_program started) {
     verdict_declare("no_data_race");
     verdict_declare("in_bounds");
+    verdict_declare("preconditions_hold");
     verdict_declare("no_deadlock");
     verdict_declare("no_livelock");
     program = started;

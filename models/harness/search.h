@@ -2,14 +2,14 @@
 #ifndef MODELS_HARNESS_SEARCH_H
 #define MODELS_HARNESS_SEARCH_H
 
-#include "harness/model.h"
+#include "harness/access.h"
 
 /* Within a scenario, equal numbers stand for equal bytes, so no state is lost to a hash. */
 typedef struct search_vector {
     uint32_t scenario;
     uint32_t memory;
     uint32_t stacks[MODEL_MAX_LANES];
-    uint32_t footprints[MODEL_MAX_LANES];
+    access_state accesses;
     uint16_t items_taken;
     uint16_t violated;
     uint8_t options[MODEL_MAX_LANES]; /* the steps open to each lane */
@@ -20,9 +20,10 @@ extern search_vector search_state;
 extern uint32_t search_depth;
 extern uint32_t search_lanes;
 
-void search_step(uint32_t lane, uint32_t option);
+/* Forgets the last scenario. Returns whether this verifier is to set up and search the next.
+   While SPIN is `replaying` a trail, its steps are printed. */
+bool search_begin(bool replaying);
 
-/* Whether SPIN is replaying a trail, whose steps are then printed. */
-void search_set_replaying(bool replaying);
+void search_step(uint32_t lane, uint32_t option);
 
 #endif

@@ -3,6 +3,7 @@
 #include "harness/memory.h"
 #include "harness/verdict.h"
 
+#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -50,6 +51,25 @@ void trace_line(uint32_t lane, const void *caller, const char *format, ...) {
     printf("| lane %u  %-56s", lane, text);
     print_place(caller);
     printf("\n");
+}
+
+void trace_port_access(uint32_t lane, const lane_request *request, uint64_t before,
+                       const uint64_t *after, bool old) {
+    static const char *const actions[] = {"load",      "store",    "fetch_add",    "fetch_or",
+                                          "fetch_max", "exchange", "compare_swap", "await_change"};
+    static const char *const orders[] = {"", " (acquire)", " (release)", " (acq_rel)"};
+    char written[32] = "";
+    char remark[64] = "";
+    if (after != NULL) {
+        snprintf(written, sizeof written, " -> %#" PRIx64, *after);
+    }
+    if (old) {
+        snprintf(remark, sizeof remark, ", %s (newest %#" PRIx64 ")",
+                 after != NULL ? "ahead of a delayed store" : "stale",
+                 memory_word(request->address, request->bytes));
+    }
+    trace_line(lane, request->caller, "%s%s %s: %#" PRIx64 "%s%s", actions[request->action],
+               orders[request->order], memory_name(request->address), before, written, remark);
 }
 
 bool trace_watches(const void *start, size_t bytes) {

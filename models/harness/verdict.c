@@ -42,6 +42,12 @@ void model_cover(const char *name, bool visited) {
     }
 }
 
+void verdict_cover_reordering(const char *label, bool writes) {
+    static name_set stale;
+    static name_set delayed;
+    announce(writes ? &delayed : &stale, writes ? "covers delayed" : "covers stale", label);
+}
+
 static void fail(const char *property, const char *format, va_list arguments) {
     if (!verdict_failed) {
         printf("harness: violates %s: ", property);
@@ -71,6 +77,10 @@ void model_require(const char *property, bool holds, const char *format, ...) {
         fail(property, format, arguments);
         va_end(arguments);
     }
+}
+
+void verdict_resume_at(uint32_t scenario) {
+    printf("harness: resume %u\n", scenario);
 }
 
 void verdict_watch(uint32_t offset) {

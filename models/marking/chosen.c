@@ -59,6 +59,8 @@ static const heap_plan heaps[] = {
      "A",
      4,
      {{ONE_CHUNK, 0, {{0, 'B'}, {1, 'C'}, {4, 'D'}, {ONE_CHUNK - 1, 'C'}}}, LEAF, LEAF, LEAF}},
+    /* 9: two lists side by side, so that one lane defers into the word that another is taking. */
+    {1, "AB", 6, {PAIR('C', 0), PAIR('D', 0), PAIR('E', 0), PAIR('F', 0), LEAF, LEAF}},
 };
 
 const heap_plan *chosen_heap(uint32_t number) {

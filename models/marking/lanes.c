@@ -1,6 +1,7 @@
 /* A back end that takes every liberty that marking allows: any lane covers any item in any
    order, and may hold on to the objects that it won until the phase ends. */
 #include "marking/marking.h"
+#include "support/fixed_items.h"
 
 typedef struct lane {
     lw_phase phase;
@@ -92,25 +93,7 @@ static void scan_deferred(lane *self, uint32_t word) {
     }
 }
 
-/* Where no item can affect another, each lane covers a fixed share. This is its first item. */
-static uint32_t share(uint32_t number, uint32_t items) {
-    return items * number / world.lanes;
-}
-
-static void cover_survey(const lane *self, uint32_t number) {
-    uint32_t cursors = lw_cursor_count(world.collector.heap);
-    uint64_t usage = 0;
-    for (uint32_t item = share(number, cursors); item < share(number + 1, cursors); item++) {
-        usage += lw_cursor_correction(world.collector.heap, item);
-    }
-    lw_tally_usage(world.collector, self->phase, usage);
-}
-
-static void cover_roots(lane *self, uint32_t number) {
-    uint32_t cursors = lw_cursor_count(world.collector.heap);
-    for (uint32_t item = share(number, cursors); item < share(number + 1, cursors); item++) {
-        lw_cursor_reset(world.collector.heap, item);
-    }
+static void cover_roots(lane *self) {
     uint32_t roots = (uint32_t)lw_roots_count(world.collector.control->root_ranges[0]);
     for (uint32_t item; (item = lane_take(roots)) != LANE_NO_ITEM;) {
         scan_root(self, item);
@@ -135,54 +118,12 @@ static void cover_mark(lane *self) {
     flush(self);
 }
 
-static uint64_t sweep_region(uint32_t region) {
-    lw_swept swept = lw_sweep_alone(world.collector, region);
-    ballot vote = {swept.is_free ? lw_bit_mask(region) : 0, false};
-    lane_observe(observe_ballot, &vote);
-    if (vote.is_last) {
-        lw_sweep_group(world.collector, 0, vote.free_bits);
-    }
-    return swept.usage;
-}
-
-/* Neighbouring regions go to different lanes. */
-static void cover_sweep(const lane *self, uint32_t number) {
-    uint64_t usage = 0;
-    for (uint32_t region = number; region < world.collector.heap.regions; region += world.lanes) {
-        usage += sweep_region(region);
-    }
-    lw_tally_usage(world.collector, self->phase, usage);
-}
-
-static void cover_rebuild(uint32_t number) {
-    if (number == world.lanes - 1) {
-        small_heap_rebuild_runs(world.collector);
-    }
-    uint32_t granules = lw_mark_granules(world.collector);
-    for (uint32_t item = share(number, granules); item < share(number + 1, granules); item++) {
-        lw_marks_clear(world.collector, item);
-    }
-}
-
 static void cover(lane *self, uint32_t number) {
-    switch (self->phase.kind) {
-    case LW_PHASE_SURVEY:
-        cover_survey(self, number);
-        break;
-    case LW_PHASE_ROOTS:
-        cover_roots(self, number);
-        break;
-    case LW_PHASE_MARK:
+    cover_fixed_items(&world.collector, &self->phase, (seat){number, world.lanes});
+    if (self->phase.kind == LW_PHASE_ROOTS) {
+        cover_roots(self);
+    } else if (self->phase.kind == LW_PHASE_MARK) {
         cover_mark(self);
-        break;
-    case LW_PHASE_SWEEP:
-        cover_sweep(self, number);
-        break;
-    case LW_PHASE_REBUILD:
-        cover_rebuild(number);
-        break;
-    case LW_PHASE_DONE:
-        break;
     }
 }
 

@@ -56,15 +56,8 @@ typedef struct scenario {
 typedef struct ghost_state {
     uint8_t claims[MAX_OBJECTS];
     uint32_t rounds;
-    uint32_t regions_swept;
-    uint32_t free_bits;
+    bool swept;
 } ghost_state;
-
-/* A region's result goes in, and the group's comes out, as in a warp's ballot. */
-typedef struct ballot {
-    uint32_t free_bits;
-    bool is_last;
-} ballot;
 
 extern scenario world;
 extern ghost_state *ghost;
@@ -85,7 +78,6 @@ void marking_lane(uint32_t number);
 void observe_claim(void *ref);
 void observe_scanned(void *ref);
 void observe_phase(void *phase);
-void observe_ballot(void *vote);
 
 void check_only_reachable_marked(void);
 void check_sweep_exact(void);

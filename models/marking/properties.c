@@ -96,9 +96,19 @@ static void check_marking_over(lw_phase phase) {
     }
 }
 
+/* Whatever the last round deferred, a lane took from the bitmap before that round was over. */
+static bool is_empty_round(lw_phase phase) {
+    bool any_grey = false;
+    for (uint32_t object = 0; object < world.plan.object_count; object++) {
+        any_grey = any_grey || is_grey(object, phase);
+    }
+    return phase.deferred_words > 0 && !any_grey;
+}
+
 static void cover_round(lw_phase phase) {
     bool has_listed =
         world.strategy == STRATEGY_SWITCH && world.collector.control->record.list_rounds > 0;
+    model_cover("taken_in_the_same_round", is_empty_round(phase));
     model_cover("queue", phase.frontier > 0);
     model_cover("queue_overflow", phase.deferred_words > 0 && phase.frontier < phase.found);
     model_cover("look_first", phase.found >= LW_WIDE_FRONTIER);
@@ -109,10 +119,9 @@ static void cover_round(lw_phase phase) {
 }
 
 void observe_phase(void *phase) {
-    static const char *const kinds[] = {"survey", "roots", "mark", "sweep", "rebuild", "done"};
     lw_phase begun = *(const lw_phase *)phase;
-    model_note("leads the phase: %s", kinds[begun.kind]);
-    model_cover("survey_only", begun.kind == LW_PHASE_DONE && ghost->regions_swept == 0);
+    small_heap_note_phase(begun.kind);
+    model_cover("survey_only", begun.kind == LW_PHASE_DONE && !ghost->swept);
     if (begun.kind == LW_PHASE_SURVEY) {
         *ghost = (ghost_state){0};
     } else if (begun.kind == LW_PHASE_MARK) {
@@ -122,14 +131,8 @@ void observe_phase(void *phase) {
         check_black_objects(begun);
         check_rounds();
     } else if (begun.kind == LW_PHASE_SWEEP) {
+        ghost->swept = true;
         check_marking_over(begun);
         check_black_objects(begun);
     }
-}
-
-void observe_ballot(void *vote) {
-    ballot *cast = vote;
-    ghost->free_bits |= cast->free_bits;
-    *cast = (ballot){0, ++ghost->regions_swept == world.collector.heap.regions};
-    cast->free_bits = cast->is_last ? ghost->free_bits : 0;
 }

@@ -1,6 +1,7 @@
 /* Lays a planned heap out in memory, and works out from the plan alone what is reachable. */
 #include "marking/driver.h"
 #include "marking/marking.h"
+#include "support/ballot.h"
 
 #include <lanewise/core/allocate.h>
 
@@ -76,13 +77,11 @@ static void link_object(uint32_t object) {
 
 static void set_roots(void) {
     lw_ref *roots = model_allocate(MODEL_CONSTANT, "roots", MAX_ROOTS, sizeof *roots);
-    lw_roots *range = model_allocate(MODEL_CONSTANT, "root_ranges", 1, sizeof *range);
-    *range = (lw_roots){.base = roots, .stride = 1};
+    uint32_t count = 0;
     for (const char *name = world.plan.roots; *name != 0; name++) {
-        roots[range->capacity++] = value_of(*name);
+        roots[count++] = value_of(*name);
     }
-    world.collector.control->root_ranges = range;
-    world.collector.control->root_range_count = 1;
+    small_heap_set_roots(world.collector, roots, count, NULL);
     model_note("roots: %s", world.plan.roots);
 }
 
@@ -125,6 +124,7 @@ static void start(const heap_plan *plan, uint32_t queue_capacity, uint32_t array
     world.collector.list_steps = list_steps[chosen_strategy];
     model_port_only(world.collector.deferred, lw_bitmap_words(world.collector) * sizeof(uint32_t));
     ghost = model_allocate(MODEL_GHOST, "ghost", 1, sizeof *ghost);
+    ballot_create(world.collector.heap.regions);
     for (uint32_t object = 0; object < plan->object_count; object++) {
         format_object(object);
         link_object(object);

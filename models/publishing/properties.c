@@ -15,7 +15,8 @@ static uint32_t number_of(lw_ref ref) {
 void observe_offer(void *written) {
     const node *filled = written;
     node *copy = &ghost->offered[filled->shape.tag];
-    model_note("has filled node %u, at reference %#x", filled->shape.tag, filled->ref);
+    model_note("has filled node %u, at granule %u and reference %#x", filled->shape.tag,
+               lw_ref_granule(filled->ref), filled->ref);
     /* By fields, since padding from a lane's stack would tell equal states apart. */
     copy->ref = filled->ref;
     copy->shape = filled->shape;

@@ -3,12 +3,14 @@
 import re
 import shutil
 import subprocess
+from concurrent.futures import Future
 from pathlib import Path
 
 from runner.plan import MODELS, Model, Twin
 
 REPOSITORY = MODELS.parent
 LANES = "lanes.c"
+INCLUDES = [f"-I{MODELS}", f"-I{REPOSITORY / 'include'}"]
 COMMENT = re.compile(r"/\*.*?\*/|//[^\n]*", re.DOTALL)
 # The sanitizer's calls, and the shape of a lane's stack, are GCC's.
 COMPILER = "gcc"
@@ -57,31 +59,41 @@ def apply_fault(twin: Twin, path: Path) -> None:
     path.write_text(text[:start] + twin.new + text[start + len(twin.old) :])
 
 
+def compile_source(source: Path, folder: Path, flags: list[str]) -> Path:
+    target = folder / f"{source.parent.name}-{source.stem}.o"
+    options = [*COMMON_FLAGS, *C_FLAGS, *flags, *INCLUDES]
+    run_tool([COMPILER, *options, "-c", str(source), "-o", str(target)], folder)
+    return target
+
+
+def compile_harness(folder: Path) -> list[Path]:
+    sources = sorted((MODELS / "harness").glob("*.c"))
+    return [compile_source(source, folder, ["-O2"]) for source in sources]
+
+
 class Builder:
     """Compiles afresh on every run, so that no verdict is about an older core."""
 
-    def __init__(self, model: Model, build: Path, megabytes: int) -> None:
+    def __init__(
+        self, model: Model, build: Path, megabytes: int, harness: Future[list[Path]]
+    ) -> None:
         self.model = model
         self.folder = build / model.name
-        self.includes = [f"-I{path}" for path in (MODELS, model.folder, REPOSITORY / "include")]
         objects = empty_folder(self.folder / "objects")
-        sources = [*(MODELS / "harness").glob("*.c"), *model.folder.glob("*.c"), *model.support]
         self.objects = [self.compile_pan(objects, megabytes)]
-        for source in sorted(set(sources) - {model.folder / LANES}):
+        for source in sorted({*model.folder.glob("*.c"), *model.support} - {model.folder / LANES}):
             self.objects.append(self.compile(source, objects, ["-O2"]))
         self.lanes = self.compile(model.folder / LANES, objects, LANE_FLAGS)
+        self.objects += harness.result()
 
     def compile(self, source: Path, folder: Path, flags: list[str]) -> Path:
-        target = folder / f"{source.parent.name}-{source.stem}.o"
-        options = [*COMMON_FLAGS, *C_FLAGS, *flags, *self.includes]
-        run_tool([COMPILER, *options, "-c", str(source), "-o", str(target)], folder)
-        return target
+        return compile_source(source, folder, [*flags, f"-I{self.model.folder}"])
 
     def compile_pan(self, folder: Path, megabytes: int) -> Path:
         shutil.copy(self.model.folder / "driver.pml", folder)
         run_tool(["spin", f"-E-I{MODELS}", "-a", "driver.pml"], folder)
-        options = [*COMMON_FLAGS, *PAN_FLAGS, f"-DMEMLIM={megabytes}", *self.includes]
-        run_tool([COMPILER, *options, "-c", "pan.c"], folder)
+        options = [*COMMON_FLAGS, *PAN_FLAGS, f"-DMEMLIM={megabytes}", *INCLUDES]
+        run_tool([COMPILER, *options, f"-I{self.model.folder}", "-c", "pan.c"], folder)
         return folder / "pan.o"
 
     def link(self, folder: Path, lanes: Path) -> None:

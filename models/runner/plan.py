@@ -10,6 +10,8 @@ from typing import Any
 MODELS = Path(__file__).resolve().parent.parent
 PLAN_FILE = "checks.toml"
 MAX_VALUE = 255
+# Every model has this bound, and the harness takes one value of it at a time.
+WEAK = "WEAK"
 BOUND = re.compile(r"([A-Z_]+)=(\d+(?:-\d+)?(?:,\d+(?:-\d+)?)*)")
 
 Bounds = dict[str, str]
@@ -52,22 +54,23 @@ class Model:
         return self.folder.name
 
     def bound_names(self) -> set[str]:
-        return {name for search in self.searches for name in search.bounds}
+        return {WEAK} | {name for search in self.searches for name in search.bounds}
 
     def narrowed(self, name: str | None, quick: bool, bounds: Bounds) -> "Model":
-        """With bounds, one search: the first that has them all, with their values."""
+        """With bounds, one search: the first that has them all and differs in the fewest."""
         searches = [each for each in self.searches if name in (None, each.name)]
         searches = [each for each in searches if each.quick or not quick]
         if not bounds:
             twins = [twin for twin in self.twins if name in (None, twin.name)]
             return replace(self, searches=searches, twins=twins)
-        bases = [each for each in searches if bounds.keys() <= each.bounds.keys()]
+        bases = [each for each in searches if bounds.keys() <= {WEAK, *each.bounds}]
+        bases.sort(key=lambda base: len(bounds.items() - base.bounds.items()))
         custom = [Search("custom", base.bounds | bounds, [], quick) for base in bases[:1]]
         return replace(self, searches=custom, twins=[])
 
     def parts(self, bounds: Bounds) -> list[Bounds]:
-        """Scenarios share no state, so searching them apart costs no time and saves memory."""
-        names = [name for name in self.split if name in bounds]
+        """A verifier takes one value at a time of the bounds that are split."""
+        names = [name for name in (WEAK, "LANES", *self.split) if name in bounds]
         combinations = product(*(values_of(bounds[name]) for name in names))
         return [bounds | dict(zip(names, values, strict=True)) for values in combinations]
 
@@ -105,6 +108,12 @@ def load_model(folder: Path) -> Model:
         raise PlanError(f"{path}: {error} is missing") from error
     except (OSError, TypeError, tomllib.TOMLDecodeError) as error:
         raise PlanError(f"{path}: {error}") from error
+    for name in ("driver.pml", "lanes.c"):
+        if not (folder / name).is_file():
+            raise PlanError(f"{folder} has no {name}")
+    names = [each.name for each in searches] + [each.name for each in twins]
+    if repeated := [name for name in names if names.count(name) > 1]:
+        raise PlanError(f"{path}: {repeated[0]} is named twice")
     support = [folder / name for name in plan.get("support", [])]
     return Model(folder, support, plan.get("split", []), searches, twins)
 

@@ -35,8 +35,9 @@ class Report(ABC):
 class Table(Report):
     """One search checks all of its properties, so they share its bounds, states and time."""
 
-    def __init__(self) -> None:
+    def __init__(self, show_caught: bool) -> None:
         super().__init__()
+        self.show_caught = show_caught
         print(f"{'search, bounds / property':<68}{'states':>12}{'time':>9}  verdict")
 
     def entry(self, result: Result) -> str:
@@ -44,7 +45,7 @@ class Table(Report):
         figures = f"{states:>12}{result.seconds:>7.1f} s  {result.verdict.value}"
         lines = [f"{result.name}  {' '.join(bounds_of(result))}"]
         lines += [f"    {name:<64}{figures}" for name in result.properties or ["all"]]
-        if not result.passed and result.detail:
+        if result.detail and (self.show_caught or not result.passed):
             lines.append(indent(result.detail, "        "))
         return "\n".join(lines)
 

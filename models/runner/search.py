@@ -1,10 +1,12 @@
 """Runs a verifier, and judges what it prints. Only a search that ran to its end can pass."""
 
+import math
 import os
 import re
+import resource
 import shlex
+import signal
 import subprocess
-import time
 from dataclasses import dataclass, field
 from enum import Enum
 from pathlib import Path
@@ -12,8 +14,13 @@ from pathlib import Path
 from runner.build import Builder, BuildError
 from runner.plan import Bounds, Search, Twin
 
-# Room for the harness's longest run. SPIN enlarges its hash table as it fills.
-PAN_OPTIONS = ["-m20000", "-w22", "-n"]
+# SPIN enlarges its hash table as it fills.
+PAN_OPTIONS = ["-w20", "-n"]
+# Steps of SPIN's in which a driver picks its scenario, before those of the run.
+DRIVER_STEPS = 10000
+# A step adds at most one state, of about 110 bytes. So a batch of scenarios ends once it has
+# used a fifth of the memory, and the rest is there for the scenario that it is in.
+BATCH_STEPS_A_MEGABYTE = 2000
 STEPS = "s/^[|] //p; s/^harness: violates/violates/p"
 CUT_SHORT = re.compile(
     r"max search depth too small|reached -DMEMLIM bound|out of memory|Search not completed"
@@ -32,8 +39,9 @@ class Verdict(Enum):
 
 @dataclass(frozen=True)
 class Limits:
-    seconds: float
+    seconds: int
     megabytes: int
+    depth: int
 
 
 @dataclass
@@ -59,19 +67,28 @@ def said(output: str, heading: str) -> list[str]:
 def pan_command(settings: Bounds, options: list[str]) -> list[str]:
     """No MODEL_ variable of the caller's may reach the search."""
     variables = [f"MODEL_{name}={value}" for name, value in settings.items()]
+    options = [*PAN_OPTIONS, f"-m{int(settings['MAX_DEPTH']) + DRIVER_STEPS}", *options]
     return ["env", "-i", f"PATH={os.environ['PATH']}", *variables, "./pan", *options]
 
 
-def run_pan(folder: Path, settings: Bounds, seconds: float) -> tuple[int, str]:
-    done = subprocess.run(
-        pan_command(settings, PAN_OPTIONS),
-        cwd=folder,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        timeout=seconds,
-    )
-    return done.returncode, done.stdout
+def run_pan(result: Result, folder: Path, settings: Bounds, limits: Limits) -> tuple[int, str]:
+    """Counts CPU time, so that a busy machine changes neither the figures nor the verdict."""
+    command = pan_command(settings, [])
+    seconds = math.ceil(limits.seconds - result.seconds)
+    if seconds <= 0:
+        return 1, f"harness: incomplete not done after {limits.seconds} s\n"
+    with (
+        (folder / "search.txt").open("w") as log,
+        subprocess.Popen(command, cwd=folder, stdout=log, stderr=log) as pan,
+    ):
+        resource.prlimit(pan.pid, resource.RLIMIT_CPU, (seconds, seconds))
+        _, status, usage = os.wait4(pan.pid, 0)
+        pan.returncode = os.waitstatus_to_exitcode(status)
+    result.seconds += usage.ru_utime + usage.ru_stime
+    output = (folder / "search.txt").read_text(errors="replace")
+    if pan.returncode == -signal.SIGKILL:
+        output += f"\nharness: incomplete killed after {result.seconds:.0f} s\n"
+    return pan.returncode, output
 
 
 def judge(result: Result, status: int, output: str) -> None:
@@ -91,20 +108,21 @@ def judge(result: Result, status: int, output: str) -> None:
         result.detail = f"the verifier ended with status {status}:\n{output[-1500:]}"
 
 
-def explore(result: Result, folder: Path, settings: Bounds, limits: Limits) -> str:
-    """Adds one run of the verifier to `result`, and returns what it printed."""
-    started = time.monotonic()
-    try:
-        status, output = run_pan(folder, settings, limits.seconds - result.seconds)
-    except subprocess.TimeoutExpired:
-        status, output = 1, f"harness: incomplete not done after {limits.seconds:g} s\n"
-    result.seconds += time.monotonic() - started
-    (folder / "search.txt").write_text(output)
-    judge(result, status, output)
+def explore(result: Result, folder: Path, settings: Bounds, limits: Limits) -> list[str]:
+    """Adds a search of every scenario to `result`, and returns the cases that it covered."""
+    batch_steps = min(limits.megabytes * BATCH_STEPS_A_MEGABYTE, 2**31)
+    settings = settings | {"MAX_DEPTH": str(limits.depth), "BATCH_STEPS": str(batch_steps)}
+    covered = []
+    resume = ["1"]
+    while resume:
+        status, output = run_pan(result, folder, settings | {"FIRST_SCENARIO": resume[0]}, limits)
+        judge(result, status, output)
+        covered += said(output, "covers")
+        resume = said(output, "resume") if result.verdict is Verdict.HOLDS else []
     if result.verdict is Verdict.VIOLATED:
         watched = said(output, "watch")
         replay(result, folder, settings | ({"WATCH": watched[0]} if watched else {}))
-    return output
+    return covered
 
 
 def replay(result: Result, folder: Path, settings: Bounds) -> None:
@@ -121,15 +139,20 @@ def replay(result: Result, folder: Path, settings: Bounds) -> None:
         result.detail += ", but its trail does not replay"
 
 
-def run_search(builder: Builder, search: Search, limits: Limits) -> Result:
+def run_search(builder: Builder, search: Search, limits: Limits, only: str | None) -> Result:
     result = Result(f"{builder.model.name}/{search.name}", search.bounds)
     folder = builder.verifier(search.name)
     covered = []
     for bounds in builder.model.parts(search.bounds):
-        covered += said(explore(result, folder, bounds, limits), "covers")
+        settings = bounds | ({"ONLY": only} if only else {})
+        covered += explore(result, folder, settings, limits)
         if result.verdict is not Verdict.HOLDS:
             return result
-    if missed := [case for case in search.covers if case not in covered]:
+    missed = [case for case in search.covers if case not in covered]
+    if only:
+        missed += [] if only in result.properties else [f"a check of {only}"]
+        result.properties = [only]
+    if missed:
         result.verdict, result.detail = Verdict.VACUOUS, f"never reached: {', '.join(missed)}"
     return result
 

@@ -55,14 +55,30 @@ lw_collector small_heap_create(small_heap_options options) {
 }
 
 void small_heap_sweep(lw_collector collector) {
-    uint32_t free_bits = 0;
     for (uint32_t region = 0; region < collector.heap.regions; region++) {
         lw_swept swept = lw_sweep_alone(collector, region);
         collector.heap.pool->usage += swept.usage;
-        free_bits |= swept.is_free ? lw_bit_mask(region) : 0;
+        collector.free_regions[region / 32] |= swept.is_free ? lw_bit_mask(region) : 0;
     }
-    lw_sweep_group(collector, 0, free_bits);
-    small_heap_rebuild_runs(collector);
+    for (uint32_t group = 0; group < lw_region_groups(collector); group++) {
+        small_heap_rebuild_group(collector, group);
+    }
+    for (uint32_t item = 0; item < lw_mark_granules(collector); item++) {
+        lw_marks_clear(collector, item);
+    }
+}
+
+void small_heap_set_roots(lw_collector collector, const lw_ref *roots, uint32_t capacity,
+                          const uint32_t *count) {
+    lw_roots *range = model_allocate(MODEL_CONSTANT, "root_ranges", 1, sizeof *range);
+    *range = (lw_roots){roots, count, capacity, 1};
+    collector.control->root_ranges = range;
+    collector.control->root_range_count = 1;
+}
+
+void small_heap_note_phase(lw_phase_kind kind) {
+    static const char *const kinds[] = {"survey", "roots", "mark", "sweep", "rebuild", "done"};
+    model_note("leads the phase: %s", kinds[kind]);
 }
 
 #define PORT_ONLY(field) model_port_only(&(field), sizeof(field))

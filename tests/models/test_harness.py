@@ -3,29 +3,16 @@
 import re
 import shutil
 import subprocess
-import sys
-from pathlib import Path
 
 import pytest
+from checking import HERE, REPOSITORY, check, edit
 
-HERE = Path(__file__).resolve().parent
-CHECK = HERE.parent.parent / "models" / "check.py"
 SEARCH = '[[search]]\nname = "main"\nbounds = "LANES=2 ROUNDS=1"\n'
 
 
 @pytest.fixture
 def model(tmp_path):
     return shutil.copytree(HERE / "ticket_lock", tmp_path / "lock")
-
-
-def check(model, *arguments):
-    command = [sys.executable, CHECK, "--model", model, "--build", model.parent / "build"]
-    return subprocess.run([*command, *arguments], capture_output=True, text=True, timeout=300)
-
-
-def edit(path, old, new):
-    assert old in path.read_text()
-    path.write_text(path.read_text().replace(old, new))
 
 
 def twin(name, old, new, breaks="no_lost_update"):
@@ -46,7 +33,7 @@ def test_a_race_prints_both_accesses_with_their_lines_and_replays(model):
     edit(model / "lanes.c", "lw_store_release_device", "lw_store_relaxed_device")
     lines = (model / "lanes.c").read_text().splitlines()
     line = 1 + next(index for index, text in enumerate(lines) if "counter++" in text)
-    done = check(model, "LANES=2")
+    done = check(model, "LANES=2", "WEAK=0")
     assert done.returncode == 1
     assert re.search(r"no_data_race .* VIOLATED", done.stdout)
     script = re.search(r"replay: (.*)", done.stdout)[1]
@@ -79,19 +66,86 @@ def test_every_interleaving_is_explored(model):
     assert len(set(re.findall(r"order (\w{6})\n", output))) == 90
 
 
+def test_a_missing_fence_loses_an_update_only_under_weak_memory(model):
+    edit(model / "lanes.c", "lw_load_acquire_device", "lw_load_relaxed_device")
+    plan = SEARCH + SEARCH.replace("main", "weak").replace("ROUNDS=1", "ROUNDS=1 WEAK=1")
+    (model / "checks.toml").write_text(plan)
+    done = check(model, "--property=no_lost_update")
+    assert re.findall(r"^    (\w+) .* s  (\w+)$", done.stdout, re.M) == [
+        ("no_lost_update", "holds"),
+        ("no_lost_update", "VIOLATED"),
+    ]
+    assert re.search(r"reads counter: 0, stale \(newest 0x1\) +lanes\.c:\d+", done.stdout)
+
+
+def test_a_property_that_is_never_checked_does_not_hold(model):
+    done = check(model, "LANES=2", "--property=no_such_thing")
+    assert done.returncode == 1
+    assert "VACUOUS" in done.stdout
+
+
+def test_a_precondition_costs_no_states_and_is_checked(model):
+    lanes = model / "lanes.c"
+    (model / "checks.toml").write_text(SEARCH)
+    before = check(model, "--tap").stdout
+    edit(
+        lanes, "    lane_observe(observe_exit", "LW_REQUIRE(ticket < 2); lane_observe(observe_exit"
+    )
+    (model / "checks.toml").write_text(SEARCH + SEARCH.replace("main", "more").replace("=2", "=3"))
+    after = check(model, "--tap").stdout
+    assert after.splitlines()[0] == before.splitlines()[0]
+    assert re.search(r"violates preconditions_hold: lanes\.c:\d+: `ticket < 2` is false", after)
+
+
+def test_batches_leave_out_no_scenario(model):
+    """Little memory makes for several verifiers in a row. Only the last scenario is at fault."""
+    edit(
+        model / "set_up.c",
+        "ticket_lock *lock;",
+        "#include <stdio.h>\n#include <unistd.h>\nticket_lock *lock;",
+    )
+    log = model / "scenarios.txt"
+    record = f'FILE *log = fopen("{log}", "a");'
+    record += 'fprintf(log, "%u %d ", count, getpid()); fclose(log);'
+    edit(model / "set_up.c", "rounds = count;", f"{record} rounds = count > 1 ? 3 : 4;")
+    edit(model / "set_up.c", "rounds * model_lanes()", "3 * model_lanes()")
+    done = check(model, "LANES=3", "ROUNDS=1-12", "WEAK=0", "--megabytes=24")
+    assert re.search(r"no_lost_update .* VIOLATED", done.stdout), done.stdout
+    entries = log.read_text().split()
+    assert len(set(entries[1::2])) > 3
+    assert entries[::2] == [*map(str, range(12, 0, -1)), "1"]  # the replay comes last
+
+
 @pytest.mark.parametrize(
-    "arguments",
-    [
-        ("LANES=4", "ROUNDS=6", "--megabytes=48"),
-        ("LANES=4", "ROUNDS=6", "--seconds=0.3"),
-    ],
-    ids=["memory", "time"],
+    ("limit", "reason"),
+    [("--megabytes=48", "MEMLIM"), ("--seconds=1", "after 1 s"), ("--depth=30", "than 30 steps")],
 )
-def test_a_search_that_is_cut_short_fails(model, arguments):
-    done = check(model, *arguments)
+def test_a_search_that_is_cut_short_fails(model, limit, reason):
+    done = check(model, "LANES=4", "ROUNDS=6", "WEAK=0", limit)
     assert done.returncode == 1
     assert "INCOMPLETE" in done.stdout
+    assert reason in done.stdout
     assert "holds" not in done.stdout
+
+
+def test_searches_alone_up_to_the_first_violation(model):
+    searches = [SEARCH.replace("main", f"lanes{n}").replace("=2", f"={n}") for n in (1, 2, 3)]
+    (model / "checks.toml").write_text("".join(searches) + twin("stale", "no such text", ""))
+    edit(model / "lanes.c", "lock->counter++;", "lock->counter = 1;")
+    for flag, verdicts in [("--no-twins", 2), ("--fail-fast", 1)]:
+        done = check(model, "--tap", flag)
+        assert done.returncode == 1
+        assert re.findall(r"(\w+) \(\d+ states", done.stdout) == ["holds"] + verdicts * ["VIOLATED"]
+
+
+def test_make_passes_on_the_bounds_of_a_model_of_your_own(model):
+    command = ["make", "-C", REPOSITORY, "check", f"MODEL={model}", f"BUILD={model.parent}/build"]
+    done = subprocess.run(
+        [*command, "LANES=2", "ROUNDS=3", "WEAK=0-1"], capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert "lock/custom  LANES=2 ROUNDS=3 WEAK=0-1\n" in done.stdout
+    assert re.search(r"^    mutual_exclusion +[\d,]+ +[\d.]+ s  holds$", done.stdout, re.M)
 
 
 def test_nothing_else_passes_for_a_verdict(model):
