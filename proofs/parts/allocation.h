@@ -2,11 +2,21 @@
 #ifndef LW_PROOFS_PARTS_ALLOCATION_H
 #define LW_PROOFS_PARTS_ALLOCATION_H
 
+#include "../port/run_counters.h"
 #include "../theory/layout.h"
+#include "../theory/run_table.h"
 #include "../theory/shards.h"
 #include "../theory/survivors.h"
 #include "../theory/tables.h"
 #include "../theory/vacancies.h"
+
+#define lw_fetch_add64_relaxed_device taken_fetch_add
+#define lw_store64_relaxed_device taken_store
+#define lw_await_change64_relaxed_device taken_await_change
+#include <lanewise/core/runs.h>
+#undef lw_fetch_add64_relaxed_device
+#undef lw_store64_relaxed_device
+#undef lw_await_change64_relaxed_device
 
 #include <lanewise/core/allocate.h>
 

@@ -6,12 +6,20 @@
 
 #define LW_NO_REGION LW_MAX_REGIONS
 
+/*@ requires run_in_heap(heap, run);
+    assigns \nothing;
+    ensures exact: \result == regions_in_run(heap, run); */
 LW_CORE uint32_t lw_run_length(lw_heap_view heap, uint32_t run) {
     return heap.runs[run + 1].free_before - heap.runs[run].free_before;
 }
 
 /* A run's `taken`, last seen as `seen`, once no repair is pending. */
+/*@ requires run_in_heap(heap, run);
+    terminates \false;
+    assigns heap.runs[run].taken;
+    ensures settled: \result <= regions_in_run(heap, run); */
 LW_CORE uint32_t lw_run_settle(lw_heap_view heap, uint32_t run, uint64_t seen) {
+    /*@ loop assigns seen, heap.runs[run].taken; */
     while (seen > lw_run_length(heap, run)) {
         seen = lw_await_change64_relaxed_device(&heap.runs[run].taken, seen);
     }
@@ -22,15 +30,20 @@ LW_CORE uint32_t lw_run_settle(lw_heap_view heap, uint32_t run, uint64_t seen) {
 
    An addition never has to be retried for contention, as a compare-and-swap would. Exactly one
    lane crosses the run's end, and all after it get nothing until it has put `taken` back. */
+/*@ requires run_in_heap(heap, run);
+    terminates \false;
+    assigns heap.runs[run].taken;
+    ensures within_run: \result == LW_NO_REGION || run_holds(heap, run, \result, count); */
 LW_CORE uint32_t lw_run_take(lw_heap_view heap, uint32_t run, uint32_t count) {
     uint32_t length = lw_run_length(heap, run);
     uint64_t *taken = &heap.runs[run].taken;
+    /*@ loop assigns heap.runs[run].taken; */
     for (;;) {
         uint64_t seen = lw_fetch_add64_relaxed_device(taken, count);
-        if (seen + count <= length) {
-            return heap.runs[run].first_region + (uint32_t)seen;
-        }
         if (seen <= length) {
+            if (seen + count <= length) {
+                return heap.runs[run].first_region + (uint32_t)seen;
+            }
             lw_store64_relaxed_device(taken, seen);
             return LW_NO_REGION;
         }
@@ -41,9 +54,20 @@ LW_CORE uint32_t lw_run_take(lw_heap_view heap, uint32_t run, uint32_t count) {
 }
 
 /* The run that holds the free region of rank `ticket`. */
+/*@ requires allocator_tables(heap) && heap.pool->run_count <= (heap.regions + 1) / 2;
+    requires is_ticket:
+        heap.runs[0].free_before <= ticket < heap.runs[heap.pool->run_count].free_before;
+    assigns \nothing;
+    ensures in_bounds: \result < heap.pool->run_count;
+    ensures right_run:
+        heap.runs[\result].free_before <= ticket < heap.runs[\result + 1].free_before; */
 LW_CORE uint32_t lw_run_of_ticket(lw_heap_view heap, uint32_t ticket) {
     uint32_t low = 0;
     uint32_t high = heap.pool->run_count;
+    /*@ loop invariant low < high <= heap.pool->run_count;
+        loop invariant between: heap.runs[low].free_before <= ticket < heap.runs[high].free_before;
+        loop assigns low, high;
+        loop variant high - low; */
     while (high - low > 1) {
         uint32_t middle = low + (high - low) / 2;
         if (heap.runs[middle].free_before <= ticket) {
