@@ -7,6 +7,7 @@
 #include "../theory/run_table.h"
 #include "../theory/shards.h"
 #include "../theory/survivors.h"
+#include "../theory/swept_offers.h"
 #include "../theory/tables.h"
 #include "../theory/vacancies.h"
 
