@@ -3,6 +3,7 @@
 #define LW_PROOFS_THEOREMS_PLACEMENT_H
 
 #include "../theory/extents.h"
+#include "../theory/requests.h"
 
 /*@ requires allocator_tables(heap) && is_shard_count(heap.shards);
     requires two_classes: size_class < other_class < LW_CLASS_COUNT;
@@ -12,26 +13,6 @@ bool theorem_cursors_apart(lw_heap_view heap, uint32_t size_class, uint32_t shar
                            uint32_t other_class, uint32_t other_shard) {
     return lw_cursor_at(heap, size_class, shard) == lw_cursor_at(heap, other_class, other_shard);
 }
-
-/* The cell that a lane takes, by its rank in a group that found its cursor as `seen`. */
-typedef struct cell_request {
-    uint32_t size_class;
-    uint64_t seen;
-    uint32_t wanted;
-    uint32_t rank;
-} cell_request;
-
-/*@ predicate is_granted{L}(lw_heap_view heap, cell_request request) =
-        true_offer(heap, request.size_class, cursor_offer(request.seen)) &&
-        request.rank < \min(request.wanted, cursor_left(request.seen));
-
-    predicate different_ranks(cell_request left, cell_request right) =
-        left.size_class == right.size_class &&
-        cursor_offer(left.seen) == cursor_offer(right.seen) &&
-        cursor_asked(left.seen) + left.rank != cursor_asked(right.seen) + right.rank;
-
-    predicate different_regions(cell_request left, cell_request right) =
-        offer_region(cursor_offer(left.seen)) != offer_region(cursor_offer(right.seen)); */
 
 /* Returns the granules from one cell to the other. */
 /*@ requires is_granted(heap, left) && is_granted(heap, right);
@@ -96,6 +77,7 @@ uint32_t theorem_small_object(lw_heap_view heap, lw_shape shape, uint32_t size_c
     return found;
 }
 
+/* A theorem of its own, to keep the sizes of shapes out of the loop's goals. */
 /*@ requires in_arena(heap, granule + granules - 1) && labels_apart(heap);
     assigns GRANULES(heap, granule, granules),
         heap.region_use[granule / 1024 .. (granule + granules - 1) / 1024];

@@ -37,10 +37,10 @@
 
         lemma bits_below_range: \forall integer word, end;
             0 <= end ==> 0 <= bits_below(word, end) <= end;
-    }
 
-    predicate has_rank{L}(uint32_t *bitmap, integer index, integer rank) =
-        has_bit(bitmap, index) &&
-        bits_in_words(bitmap, index / 32) + bits_below(bitmap[index / 32], index % 32) == rank; */
+        predicate has_rank{L}(uint32_t *bitmap, integer index, integer rank) =
+            has_bit(bitmap, index) &&
+            bits_in_words(bitmap, index / 32) + bits_below(bitmap[index / 32], index % 32) == rank;
+    } */
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "tables.h"
 
+/* The provers only bound `shard & mask` for a mask that they know, hence the split by exponent. */
 /*@ axiomatic Shards {
         predicate is_shard_count(integer count) =
             \exists integer exponent; 0 <= exponent <= 16 && count == 1 << exponent;
