@@ -40,7 +40,11 @@ def parse_arguments() -> argparse.Namespace:
 
 def choose(options: argparse.Namespace) -> tuple[list[Mutant], dict[str, Checker]]:
     mutants = load_mutants(options.list, options.mutants)
-    checkers: dict[str, Checker] = {"SPIN": Spin(), "WP": Wp(), "tests": Tests("host")}
+    checkers: dict[str, Checker] = {
+        "SPIN": Spin(options.jobs),
+        "WP": Wp(options.jobs),
+        "tests": Tests("host"),
+    }
     if options.gpu:
         mutants = [mutant for mutant in mutants if mutant.on_gpu or options.mutants]
         checkers = {GPU: Tests("gpu", options.jobs)}

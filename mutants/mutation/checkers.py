@@ -46,41 +46,51 @@ def included_by(tree: Tree, source: Path) -> set[Path]:
     return found
 
 
+@dataclass
 class Spin(Checker):
     """The quick searches of the models whose lanes see the fault."""
 
+    control_jobs: int
+
     def check_control(self, tree: Tree, mutants: list[Mutant]) -> Finding:
-        return self.search(tree, {tree.folder / "src" / mutant.header for mutant in mutants})
+        return self.search(tree, mutants, self.control_jobs)
 
     def check(self, tree: Tree, mutant: Mutant) -> Finding:
-        return self.check_control(tree, [mutant])
+        return self.search(tree, [mutant], jobs=1)
 
-    def search(self, tree: Tree, headers: set[Path]) -> Finding:
+    def search(self, tree: Tree, mutants: list[Mutant], jobs: int) -> Finding:
+        headers = {tree.folder / "src" / mutant.header for mutant in mutants}
+        command = [sys.executable, "models/check.py", "--quick", "--no-twins", "--fail-fast"]
+        command += ["--tap", "--jobs", str(jobs), "--build", "logs/spin", "--model"]
         finding = Finding(Outcome.NOT_COVERED)
         for lanes in sorted(tree.folder.glob("models/*/lanes.c")):
             if headers & included_by(tree, lanes):
                 model = lanes.parent.name
-                command = [sys.executable, "models/check.py", "--model", model]
-                command += ["--quick", "--no-twins", "--fail-fast", "--tap", "--build", "logs/spin"]
-                finding = judge_spin(tree.run(f"spin-{model}", command))
+                finding = judge_spin(tree.run(f"spin-{model}", [*command, model]))
                 if finding.outcome is not Outcome.PASSED:
                     break
         return finding
 
 
+@dataclass
 class Wp(Checker):
     """Proofs are modular, so only the changed function's can be lost."""
 
+    control_jobs: int
+
     def check_control(self, tree: Tree, mutants: list[Mutant]) -> Finding:
+        return self.prove(tree, mutants, self.control_jobs)
+
+    def check(self, tree: Tree, mutant: Mutant) -> Finding:
+        finding = self.prove(tree, [mutant], jobs=1)
+        return Finding(finding.outcome, finding.detail.removeprefix(f"{mutant.function}_"))
+
+    def prove(self, tree: Tree, mutants: list[Mutant], jobs: int) -> Finding:
         functions = sorted({mutant.function for mutant in mutants if mutant.has_contract})
         if not functions:
             return Finding(Outcome.NOT_COVERED)
-        command = [sys.executable, "proofs/prove.py", "--quick", "--jobs", "1"]
+        command = [sys.executable, "proofs/prove.py", "--quick", "--jobs", str(jobs)]
         return judge_wp(tree.run("wp", [*command, "--build", "logs/wp", *functions]))
-
-    def check(self, tree: Tree, mutant: Mutant) -> Finding:
-        finding = self.check_control(tree, [mutant])
-        return Finding(finding.outcome, finding.detail.removeprefix(f"{mutant.function}_"))
 
 
 @dataclass
