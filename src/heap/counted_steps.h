@@ -41,6 +41,14 @@ LW_CORE lw_window lw_count_staged(lw_heap_view heap, lw_window won) {
     return won;
 }
 
+/* An unfinished scan owes its next step. Dangling references can bring two to one granule. */
+LW_CORE lw_scan lw_count_scan(lw_heap_view heap, lw_scan scan, int change) {
+    if (scan.slots > 0) {
+        lw_ledger_adjust(heap, LW_ITEM_SCAN, scan.granule, change);
+    }
+    return scan;
+}
+
 LW_CORE lw_window lw_counted_scan_root_of(lw_collector collector, uint32_t number, lw_roots range,
                                           uint64_t index) {
     LW_REQUIRE(number < collector.control->root_range_count);
@@ -53,13 +61,13 @@ LW_CORE lw_window lw_counted_scan_root_of(lw_collector collector, uint32_t numbe
 
 LW_CORE lw_scan lw_counted_scan_frontier(lw_collector collector, lw_phase phase, uint32_t item) {
     lw_ledger_enter(collector.heap, LW_ITEM_FRONTIER, item);
-    return lw_scan_frontier(collector, phase, item);
+    return lw_count_scan(collector.heap, lw_scan_frontier(collector, phase, item), 1);
 }
 
 LW_CORE lw_scan lw_counted_scan_chunk(lw_collector collector, lw_phase phase, uint32_t chunk,
                                       uint32_t window) {
     lw_ledger_enter(collector.heap, LW_ITEM_WINDOW, (uint64_t)chunk * LW_CHUNK_WINDOWS + window);
-    return lw_scan_chunk(collector, phase, chunk, window);
+    return lw_count_scan(collector.heap, lw_scan_chunk(collector, phase, chunk, window), 1);
 }
 
 LW_CORE uint32_t lw_counted_take_deferred(lw_collector collector, uint32_t word) {
@@ -75,11 +83,14 @@ LW_CORE lw_scan lw_counted_scan_deferred(lw_collector collector, lw_phase phase,
                                          uint32_t bits) {
     lw_scan scan = lw_scan_deferred(collector, phase, word, bits);
     lw_ledger_settle(collector.heap, LW_ITEM_UNDEFERRED, word * 32 + lw_lowest_bit(bits));
-    return scan;
+    return lw_count_scan(collector.heap, scan, 1);
 }
 
 LW_CORE lw_window lw_counted_scan_step(lw_collector collector, lw_phase phase, lw_scan *scan) {
-    return lw_count_staged(collector.heap, lw_scan_step(collector, phase, scan));
+    lw_count_scan(collector.heap, *scan, -1);
+    lw_window won = lw_scan_step(collector, phase, scan);
+    lw_count_scan(collector.heap, *scan, 1);
+    return lw_count_staged(collector.heap, won);
 }
 
 LW_CORE void lw_counted_frontier_place(lw_collector collector, lw_phase phase, uint32_t place,

@@ -29,6 +29,7 @@ static uint64_t most_items(lw_collector collector, uint64_t roots, uint32_t kind
         return collector.queue_capacity;
     case LW_ITEM_QUEUE_PLACE:
     case LW_ITEM_STAGED:
+    case LW_ITEM_SCAN:
     case LW_ITEM_UNDEFERRED:
         return granules;
     case LW_ITEM_DEFERRED_WORD:

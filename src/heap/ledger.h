@@ -28,6 +28,7 @@ typedef enum lw_item_kind {
     LW_ITEM_MARK_GRANULE,
     /* Debts: one step hands the back end an item, which it must pass to another. */
     LW_ITEM_STAGED,
+    LW_ITEM_SCAN,
     LW_ITEM_UNDEFERRED,
     LW_ITEM_OFFER,
     /* Numbered again; plus the size class. */
@@ -100,6 +101,19 @@ LW_CORE void lw_ledger_settle(lw_heap_view heap, uint32_t kind, uint64_t item) {
     } else {
         lw_fetch_add64_relaxed_device(&book->entries, UINT64_MAX);
     }
+}
+
+/* Adds 1 or -1 to a debt that may be owed twice at once. A carry is undone by its borrow, so the
+   book is still clear once all is paid, and its lowest bit is otherwise an unpaid item's. */
+LW_CORE void lw_ledger_adjust(lw_heap_view heap, uint32_t kind, uint64_t item, int change) {
+    lw_book *book = &lw_ledger_of(heap)->books[kind];
+    if (item >= book->room) {
+        lw_book_note(book, LW_MISSTEP_NO_ROOM, item);
+        return;
+    }
+    lw_fetch_add_relaxed_device(&book->bits[item / 32],
+                                (uint32_t)change * lw_bit_mask((uint32_t)item));
+    lw_fetch_add64_relaxed_device(&book->entries, (uint64_t)change);
 }
 
 #endif

@@ -58,6 +58,7 @@ LW_CORE uint64_t lw_items_due(const lw_collector *collector, const lw_phase *pha
     case LW_ITEM_MARK_GRANULE:
         return rebuilds ? lw_mark_granules(*collector) : 0;
     case LW_ITEM_STAGED:
+    case LW_ITEM_SCAN:
     case LW_ITEM_UNDEFERRED:
     case LW_ITEM_OFFER:
         return 0;
@@ -124,6 +125,7 @@ LW_CORE lw_item_name lw_name_item(const lw_collector *collector, uint32_t kind, 
         "closing step",
         "mark granule",
         "staged object at granule",
+        "scan at granule",
         "deferred object at granule",
         "offer of region",
         "offer place",
@@ -182,9 +184,11 @@ LW_CORE void lw_ledger_audit(lw_collector collector, lw_phase phase) {
     bool covered_once = true;
     for (uint32_t kind = 0; kind < LW_ITEM_KINDS; kind++) {
         bool is_debt = kind >= LW_ITEM_STAGED && kind <= LW_ITEM_OFFER;
-        lw_book_close(&ledger->books[kind], lw_items_due(&collector, &phase, kind),
-                      is_debt ? LW_MISSTEP_SKIPPED : LW_MISSTEP_STRAY);
-        if (ledger->books[kind].noted != 0) {
+        lw_book *book = &ledger->books[kind];
+        lw_misstep unpaid = book->entries > INT64_MAX ? LW_MISSTEP_UNOWED : LW_MISSTEP_SKIPPED;
+        lw_book_close(book, lw_items_due(&collector, &phase, kind),
+                      is_debt ? unpaid : LW_MISSTEP_STRAY);
+        if (book->noted != 0) {
             lw_report_misstep(&collector, &phase, kind);
             covered_once = false;
         }

@@ -40,6 +40,7 @@ LW_CORE bool is_planned(const misstep *planned, const char *step, uint64_t item)
 #undef lw_scan_chunk
 #undef lw_take_deferred
 #undef lw_scan_deferred
+#undef lw_scan_step
 #undef lw_frontier_place
 #undef lw_sweep_word
 #undef lw_sweep_words
@@ -82,6 +83,14 @@ LW_CORE bool is_planned(const misstep *planned, const char *step, uint64_t item)
 #define lw_runs_place(collector, group, before) STEP(runs_place, group, collector, group, before)
 #define lw_runs_close(collector, total) STEP(runs_close, 0, collector, total)
 #define lw_marks_clear(collector, item) STEP(marks_clear, item, collector, item)
+
+/* A repeated step starts from the same window again, and a skipped one ends the scan. */
+#define lw_scan_step(collector, phase, scan)                                                       \
+    ({                                                                                             \
+        const lw_scan start = *(scan);                                                             \
+        (scan)->slots = 0;                                                                         \
+        GIVING(lw_window, scan_step, start.granule, collector, phase, (*(scan) = start, scan));    \
+    })
 
 /* These two reserve `shift` places more than the back end goes on to fill. */
 #define MORE(step) (is_planned(&plan, #step, 0) ? plan.shift : 0)
