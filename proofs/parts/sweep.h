@@ -3,7 +3,7 @@
 #define LW_PROOFS_PARTS_SWEEP_H
 
 #include "../port/sweep_counters.h"
-#include "../theory/swept.h"
+#include "../theory/run_plan.h"
 #include "allocation.h"
 
 #include <lanewise/core/rebuild.h>
@@ -18,6 +18,7 @@
 #include <lanewise/core/sweep.h>
 #undef lw_fetch_add_relaxed_device
 
+#include "../theorems/rebuild.h"
 #include "../theorems/survey.h"
 #include "../theorems/sweep.h"
 

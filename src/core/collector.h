@@ -88,6 +88,9 @@ typedef struct lw_collector {
     uint32_t list_steps;     /* 0 never switches to sequential steps */
 } lw_collector;
 
+/*@ requires in_range: collector.heap.regions <= LW_MAX_REGIONS;
+    assigns \nothing;
+    ensures exact: \result == collector.heap.regions * LW_REGION_BITMAP_WORDS; */
 LW_CORE uint32_t lw_bitmap_words(lw_collector collector) {
     return collector.heap.regions * LW_REGION_BITMAP_WORDS;
 }
