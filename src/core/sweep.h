@@ -150,7 +150,7 @@ LW_CORE lw_swept lw_sweep_alone(lw_collector collector, uint32_t region) {
 }
 
 /* Records which of regions 32 * group onwards are free. Bits past the heap must be clear. */
-/*@ requires in_range: 32 * group < collector.heap.regions;
+/*@ requires in_range: 32 * group < collector.heap.regions <= LW_MAX_REGIONS;
     requires \valid(collector.free_regions + (0 .. (collector.heap.regions - 1) / 32));
     assigns collector.free_regions[group];
     ensures recorded: collector.free_regions[group] == free_bits; */
