@@ -44,11 +44,21 @@ def judge_spin(run: Run) -> Finding:
     return error("SPIN gave no verdict", run)
 
 
+def gave_up(goal: str, verdict: str, run: Run) -> bool:
+    """With several provers a goal is just "Open", and Frama-C's own log has the word of each."""
+    verdicts = [verdict]
+    if verdict == "Open":
+        logs = "".join(path.read_text() for path in (run.log.parent / "wp").rglob("*.log"))
+        answers = re.findall(rf"Goal typed_(?:ref_)?{goal}\n((?: .*\n)+)", logs)
+        verdicts = re.findall(r"^[^:\n]+: (\w+)", "".join(answers), re.MULTILINE)
+    return bool(verdicts) and set(verdicts) <= {"Unknown", "Timeout"}
+
+
 def judge_wp(run: Run) -> Finding:
     if run.status == 0:
         return Finding(Outcome.PASSED)
     verdicts = OPEN_GOAL.findall(run.output)
-    goals = [goal for goal, verdict in verdicts if verdict in ("Unknown", "Timeout")]
+    goals = [goal for goal, verdict in verdicts if gave_up(goal, verdict, run)]
     # A smoke test fails when it finds dead code. Any other goal fails when its prover crashes.
     smoke = [goal for goal, verdict in verdicts if verdict == "Failed" and "wp_smoke" in goal]
     if run.status != 1 or not verdicts or len(goals + smoke) < len(verdicts):

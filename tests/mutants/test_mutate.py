@@ -137,6 +137,21 @@ def test_only_a_named_failure_is_a_catch(tmp_path, judge, script, caught_by):
     assert caught_by in (None, finding.detail)
 
 
+@pytest.mark.parametrize(
+    "answers, outcome",
+    [
+        ("   Z3 1: Unknown (Qed:4ms)\n CVC5 1: Timeout\n", Outcome.CAUGHT),
+        ("   Z3 1: Unknown (Qed:4ms)\n CVC5 1: Failed\n", Outcome.ERROR),
+        ("", Outcome.ERROR),
+    ],
+)
+def test_an_open_goal_is_a_catch_only_if_each_prover_gave_up(tmp_path, answers, outcome):
+    run = Tree(tmp_path).run("wp", ["sh", "-c", "echo '    f_assert: Open'; exit 1"])
+    (tmp_path / "logs/wp").mkdir()
+    (tmp_path / "logs/wp/group.log").write_text(f"[wp] [Failed] Goal typed_f_assert\n{answers}")
+    assert judge_wp(run).outcome is outcome
+
+
 def test_an_error_outweighs_a_catch_and_both_reach_the_csv(tmp_path):
     [mutant] = load_mutants(write_list(tmp_path, {"one": GREATEST}), [])
     run = Tree(tmp_path).run("stub", ["sh", "-c", "echo '    goal: Unknown'; exit 1"])
