@@ -4,33 +4,6 @@
 
 #include "port/order.h"
 #include "theory/arithmetic.h"
-#include "theory/marks.h"
-
-/* The state of a racing word is its latest value. Other lanes run before and after each access,
-   and may do to the marks whatever marks_grow allows. This lane is held to the same rule. */
-
-/* A relaxed load may be stale, so it need not show the marks that were set before it. */
-/*@ requires in_marks: is_mark_word(word);
-    assigns SHARED_MARKS;
-    ensures interference: marks_grow{Pre, Post};
-    ensures not_invented: \forall integer position; 0 <= position < 32 ==>
-        bit(\result, position) ==> bit(*word, position); */
-uint32_t lw_load_relaxed_device(const uint32_t *word);
-
-/*@ requires in_marks: is_mark_word(word);
-    requires only_reachable: \forall integer position; 0 <= position < 32 ==>
-        bit(bits, position) ==> reachable(32 * (word - shared_marks) + position);
-    assigns SHARED_MARKS, lane_claims[word - shared_marks];
-    ensures interference: marks_grow{Pre, Post};
-    ensures not_stale: \forall integer position; 0 <= position < 32 ==>
-        \old(bit(*word, position)) ==> bit(\result, position);
-    ensures sets: \forall integer position; 0 <= position < 32 ==>
-        bit(\result, position) || bit(bits, position) ==> bit(*word, position);
-    ensures records: \forall integer position; 0 <= position < 32 ==>
-        (bit(lane_claims[word - shared_marks], position) <==>
-         \old(bit(lane_claims[word - shared_marks], position)) ||
-         (bit(bits, position) && !bit(\result, position))); */
-uint32_t lw_fetch_or_relaxed_device(uint32_t *word, uint32_t bits);
 
 /*@ requires in_bounds: \valid(words + (0 .. 3));
     assigns words[0], words[1], words[2], words[3];
@@ -47,9 +20,13 @@ uint32_t lw_popcount(uint32_t bits);
     ensures highest: highest_bit(bits, \result); */
 uint32_t lw_highest_bit(uint32_t bits);
 
+/*@ axiomatic Lowest {
+        logic integer lowest_bit(integer bits);
+    } */
+
 /*@ requires some_bit: bits != 0;
     assigns \nothing;
-    ensures lowest: \result < 32 && bit(bits, \result) &&
+    ensures lowest: \result == lowest_bit(bits) < 32 && bit(bits, \result) &&
         \forall integer position; 0 <= position < \result ==> !bit(bits, position); */
 uint32_t lw_lowest_bit(uint32_t bits);
 
@@ -70,6 +47,8 @@ void lw_require(bool condition);
 #define LW_REQUIRE(condition) lw_require(condition)
 
 /* No contracts yet: a proof that reaches one of these fails. */
+uint32_t lw_load_relaxed_device(const uint32_t *word);
+uint32_t lw_fetch_or_relaxed_device(uint32_t *word, uint32_t bits);
 uint64_t lw_load64_relaxed_device(const uint64_t *word);
 uint32_t lw_load_acquire_device(const uint32_t *word);
 void lw_store_relaxed_device(uint32_t *word, uint32_t value);

@@ -17,13 +17,6 @@
 
     predicate valid_bitmap{L}(lw_heap_view heap, uint32_t *bitmap) =
         heap.regions <= LW_MAX_REGIONS &&
-        \valid(bitmap + (0 .. heap.regions * LW_REGION_BITMAP_WORDS - 1));
-
-    predicate marking{L}(lw_collector collector) =
-        valid_bitmap(collector.heap, collector.marks) && collector.marks == shared_marks &&
-        collector.heap.regions * LW_REGION_BITMAP_WORDS == shared_mark_words;
-
-    predicate claimable(lw_collector collector, integer ref) =
-        ref == 0 || (points_into(collector.heap, ref) && reachable(ref_granule(ref))); */
+        \valid(bitmap + (0 .. heap.regions * LW_REGION_BITMAP_WORDS - 1)); */
 
 #endif

@@ -22,36 +22,38 @@ LW_CORE lw_ref lw_traceable(lw_collector collector, lw_ref value) {
 }
 
 /* The mark word of `ref`, or no bits without reading it if `ref` is null. */
-/*@ requires marking(collector) && claimable(collector, ref);
-    assigns SHARED_MARKS;
-    ensures only_grows: marks_grow{Pre, Post};
-    ensures truthful: ref != 0 && shows_marked(\result, ref) ==> marked(ref_granule(ref)); */
+/*@ requires marking(collector) && claimable(ref);
+    assigns seen;
+    ensures only_grows: grows(\old(seen), seen);
+    ensures truthful: ref != 0 && shows(\result, ref) ==> marked(ref); */
 LW_CORE uint32_t lw_mark_peek(lw_collector collector, lw_ref ref) {
     LW_REQUIRE(lw_traceable(collector, ref) == ref);
     return ref == 0 ? 0 : lw_load_relaxed_device(&collector.marks[lw_ref_granule(ref) / 32]);
 }
 
 /* Marks `ref`, unless it is null, and returns what its mark word held before. */
-/*@ requires marking(collector) && claimable(collector, ref);
-    assigns SHARED_MARKS, LANE_CLAIMS;
-    ensures only_grows: marks_grow{Pre, Post};
-    ensures marked_now: ref != 0 ==> marked(ref_granule(ref));
-    ensures wins_unmarked: wins(\result, ref) ==> !\old(marked(ref_granule(ref)));
-    ensures wins_own_claims: \forall integer granule; 0 <= granule < 32 * shared_mark_words ==>
-        (claimed(granule) <==>
-         \old(claimed(granule)) || (wins(\result, ref) && granule == ref_granule(ref))); */
+/*@ requires marking(collector) && claimable(ref) && only_reachable_marked;
+    assigns CLAIMS;
+    ensures only_reachable_marked && CLAIMS_GROW(Pre);
+    ensures marked_now: ref != 0 ==> marked(ref);
+    ensures claimed_once: takes(\result, ref) ==> !\old(claimed(ref));
+    ensures claims: \forall integer other;
+        claimed(other) <==> \old(claimed(other)) || (other == ref && takes(\result, ref));
+    ensures counts: wins == \old(wins) + win_count(\result, ref); */
 LW_CORE uint32_t lw_mark_set(lw_collector collector, lw_ref ref) {
     LW_REQUIRE(lw_traceable(collector, ref) == ref);
     uint32_t granule = lw_ref_granule(ref);
-    return ref == 0
-               ? 0
-               : lw_fetch_or_relaxed_device(&collector.marks[granule / 32], lw_bit_mask(granule));
+    uint32_t word =
+        ref == 0 ? 0
+                 : lw_fetch_or_relaxed_device(&collector.marks[granule / 32], lw_bit_mask(granule));
+    /*@ ghost pigeonhole(winner, win_number, wins, collector.heap.regions * LW_REGION_GRANULES); */
+    return word;
 }
 
 /* `ref`, or null if `word` shows it marked. */
 /*@ requires no_immediate: ref % 2 == 0;
     assigns \nothing;
-    ensures exact: wins(word, ref) ? \result == ref : \result == 0; */
+    ensures exact: takes(word, ref) ? \result == ref : \result == 0; */
 LW_CORE lw_ref lw_unless_marked(lw_ref ref, uint32_t word) {
     return (word & lw_bit_mask(lw_ref_granule(ref))) != 0 ? 0 : ref;
 }
@@ -59,28 +61,24 @@ LW_CORE lw_ref lw_unless_marked(lw_ref ref, uint32_t word) {
 /* Marks the window's objects, and returns those that this lane won, with null for the rest.
    A look first is cheaper than an atomic on an object that is marked already, but adds a trip.
    No result is used before all accesses of its kind are under way. */
-/*@ requires marking(collector);
-    requires EACH_SLOT(slot, claimable(collector, window.ref[slot]));
-    assigns SHARED_MARKS, LANE_CLAIMS;
-    ensures only_grows: marks_grow{Pre, Post};
-    ensures marked_now:
-        EACH_SLOT(slot, window.ref[slot] != 0 ==> marked(ref_granule(window.ref[slot])));
+/*@ requires marking(collector) && only_reachable_marked;
+    requires EACH_SLOT(slot, claimable(window.ref[slot]));
+    assigns CLAIMS;
+    ensures only_reachable_marked && CLAIMS_GROW(Pre);
+    ensures marked_now: EACH_SLOT(slot, window.ref[slot] != 0 ==> marked(window.ref[slot]));
     ensures from_window:
         EACH_SLOT(slot, \result.ref[slot] == 0 || \result.ref[slot] == window.ref[slot]);
-    ensures wins_unmarked:
-        EACH_SLOT(slot, \result.ref[slot] != 0 ==> !marked{Pre}(ref_granule(\result.ref[slot])));
-    ensures claimed_once: EACH_SLOT(slot, EACH_SLOT(other,
-        other < slot && \result.ref[slot] != 0 ==> \result.ref[slot] != \result.ref[other]));
-    ensures wins_own_claims: \forall integer granule; 0 <= granule < 32 * shared_mark_words ==>
-        (claimed(granule) <==>
-         \old(claimed(granule)) || SOME_SLOT(slot, \result.ref[slot] == 2 * (granule + 1))); */
+    ensures claimed_once: NEWLY_WON(\result) && DISTINCT(\result);
+    ensures claims:
+        \forall integer ref; claimed(ref) <==> \old(claimed(ref)) || IN_WINDOW(\result, ref);
+    ensures counts: wins == \old(wins) + HELD(\result); */
 LW_CORE lw_window lw_mark_claim(lw_collector collector, lw_window window, bool look_first) {
     uint32_t words[LW_WINDOW];
     if (look_first) {
-        /*@ loop invariant 0 <= slot <= LW_WINDOW && marks_grow{Pre, Here};
+        /*@ loop invariant 0 <= slot <= LW_WINDOW && grows(\at(seen, Pre), seen);
             loop invariant truthful: EACH_SLOT(done, done < slot && window.ref[done] != 0 ==>
-                wins(words[done], window.ref[done]) || marked(ref_granule(window.ref[done])));
-            loop assigns slot, words[0 .. LW_WINDOW - 1], SHARED_MARKS;
+                takes(words[done], window.ref[done]) || marked(window.ref[done]));
+            loop assigns slot, words[0 .. LW_WINDOW - 1], seen;
             loop variant LW_WINDOW - slot; */
         LW_UNROLL
         for (uint32_t slot = 0; slot < LW_WINDOW; slot++) {
@@ -95,19 +93,17 @@ LW_CORE lw_window lw_mark_claim(lw_collector collector, lw_window window, bool l
             window.ref[slot] = lw_unless_marked(window.ref[slot], words[slot]);
         }
     }
-    /*@ loop invariant 0 <= slot <= LW_WINDOW;
-        loop invariant only_grows: marks_grow{Pre, Here} && marks_grow{LoopEntry, Here};
-        loop invariant marked_now: EACH_SLOT(done, done < slot && window.ref[done] != 0 ==>
-            marked(ref_granule(window.ref[done])));
-        loop invariant wins_unmarked: EACH_SLOT(done, done < slot ==>
-            wins(words[done], window.ref[done]) ==> !marked{Pre}(ref_granule(window.ref[done])));
-        loop invariant claimed_once: EACH_SLOT(done, EACH_SLOT(other, other < done < slot ==>
-            wins(words[done], window.ref[done]) ==> window.ref[done] != window.ref[other]));
-        loop invariant wins_own_claims:
-            \forall integer granule; 0 <= granule < 32 * shared_mark_words ==>
-                (claimed(granule) <==> claimed{Pre}(granule) || SOME_SLOT(done, done < slot &&
-                 wins(words[done], window.ref[done]) && window.ref[done] == 2 * (granule + 1)));
-        loop assigns slot, words[0 .. LW_WINDOW - 1], SHARED_MARKS, LANE_CLAIMS;
+    /*@ loop invariant 0 <= slot <= LW_WINDOW && only_reachable_marked;
+        loop invariant only_grows: CLAIMS_GROW(LoopEntry);
+        loop invariant marked_now:
+            EACH_SLOT(done, done < slot && window.ref[done] != 0 ==> marked(window.ref[done]));
+        loop invariant claimed_once: EACH_SLOT(done, done < slot && SLOT_WON(done, window, words)
+            ==> !claimed{Pre}(window.ref[done]) && EACH_SLOT(other, other < done &&
+                SLOT_WON(other, window, words) ==> window.ref[done] != window.ref[other]));
+        loop invariant claims: \forall integer ref; claimed(ref) <==> claimed{Pre}(ref) ||
+            SOME_SLOT(done, done < slot && SLOT_WON(done, window, words) && window.ref[done] == ref);
+        loop invariant counts: wins == \at(wins, Pre) + WINS_BELOW(slot, window, words);
+        loop assigns slot, words[0 .. LW_WINDOW - 1], CLAIMS;
         loop variant LW_WINDOW - slot; */
     LW_UNROLL
     for (uint32_t slot = 0; slot < LW_WINDOW; slot++) {

@@ -20,11 +20,18 @@
 /* Lists that appear late wait at most this many rounds for their steps. */
 #define LW_MAX_LIST_PAUSE 256U
 
+/*@ assigns \nothing;
+    ensures \result.kind == kind && \result.tally == tally && \result.side == side;
+    ensures has_no_items(\result); */
 LW_CORE lw_phase lw_phase_blank(lw_phase_kind kind, uint32_t tally, uint32_t side) {
     lw_phase phase = {kind, tally, side, 0, 0, 0, 0, 0, 0, 0, 0};
     return phase;
 }
 
+/*@ requires \valid_read(collector.control);
+    assigns \nothing;
+    ensures \result.kind == LW_PHASE_SURVEY && \result.tally == collector.control->first_tally;
+    ensures \result.side == 0; */
 LW_CORE lw_phase lw_phase_first(lw_collector collector) {
     return lw_phase_blank(LW_PHASE_SURVEY, collector.control->first_tally, 0);
 }
@@ -32,6 +39,8 @@ LW_CORE lw_phase lw_phase_first(lw_collector collector) {
 /* A thin frontier that has stopped growing looks like a set of lists, whose rounds would be all
    barrier. But if no lane then finds a list as long as its steps, the steps only kept the others
    waiting, and they pause for ever longer. */
+/*@ assigns \nothing;
+    ensures only_steps_change: same_work(\result, next); */
 LW_CORE lw_phase lw_phase_choose_steps(lw_collector collector, lw_phase last, lw_tally tally,
                                        lw_phase next) {
     if (last.list_steps == 0) {
@@ -47,6 +56,11 @@ LW_CORE lw_phase lw_phase_choose_steps(lw_collector collector, lw_phase last, lw
 }
 
 /* The round that takes up what `last` left; the sweep if it left nothing (no_early_stop). */
+/*@ requires collector.heap.regions <= LW_MAX_REGIONS && last.frontier <= collector.queue_capacity;
+    requires has_no_items(next);
+    assigns \nothing;
+    ensures \result.tally == next.tally && \result.side == next.side;
+    ensures no_early_stop: takes_up(collector, last, tally.found, tally.arrays, \result); */
 LW_CORE lw_phase lw_phase_after_marking(lw_collector collector, lw_phase last, lw_tally tally,
                                         lw_phase next) {
     uint32_t arrays = (uint32_t)(tally.arrays / LW_ONE_ARRAY);
@@ -66,6 +80,17 @@ LW_CORE lw_phase lw_phase_after_marking(lw_collector collector, lw_phase last, l
 
 /* Called after the barrier that ends `last`. It depends on nothing that the next phase writes,
    so a late lane comes to the same answer as an early one. */
+/*@ requires collector.heap.regions <= LW_MAX_REGIONS && \valid_read(collector.control);
+    requires last.tally < LW_TALLIES && last.side < 2;
+    requires is_marking(last) ==> last.frontier <= collector.queue_capacity;
+    assigns \nothing;
+    ensures rotates: \result.tally == (last.tally + 1) % 3 && \result.side == 1 - last.side;
+    ensures after_survey: last.kind == LW_PHASE_SURVEY ==> has_no_items(\result) &&
+        (\result.kind == LW_PHASE_ROOTS || \result.kind == LW_PHASE_DONE);
+    ensures no_early_stop: \let tally = collector.control->tallies + last.tally;
+        is_marking(last) ==> takes_up(collector, last, tally->found, tally->arrays, \result);
+    ensures after_sweep: last.kind == LW_PHASE_SWEEP ==> \result.kind == LW_PHASE_REBUILD;
+    ensures after_rebuild: last.kind == LW_PHASE_REBUILD ==> \result.kind == LW_PHASE_DONE; */
 LW_CORE lw_phase lw_phase_next(lw_collector collector, lw_phase last, uint64_t min_free_bytes) {
     lw_tally tally = collector.control->tallies[last.tally];
     lw_phase next = lw_phase_blank(LW_PHASE_DONE, (last.tally + 1) % LW_TALLIES, 1 - last.side);
@@ -83,6 +108,8 @@ LW_CORE lw_phase lw_phase_next(lw_collector collector, lw_phase last, uint64_t m
     return next;
 }
 
+/*@ requires \valid(record) && \valid_read(pool);
+    assigns *record; */
 LW_CORE void lw_record_start(lw_record *record, const lw_pool *pool, uint64_t usage) {
     record->collections++;
     record->failed_full += pool->failed_full;
@@ -97,6 +124,8 @@ LW_CORE void lw_record_start(lw_record *record, const lw_pool *pool, uint64_t us
     record->arrays = 0;
 }
 
+/*@ requires \valid(record);
+    assigns *record; */
 LW_CORE void lw_record_round(lw_record *record, lw_phase phase) {
     record->rounds++;
     record->region_rounds += phase.deferred_words > 0 ? 1 : 0;
@@ -105,6 +134,15 @@ LW_CORE void lw_record_round(lw_record *record, lw_phase phase) {
 }
 
 /* One lane's housekeeping in each phase, and once after the last. `last` is the kind before. */
+/*@ requires collector_tables(collector) && phase.tally < LW_TALLIES;
+    requires 0 <= phase.kind <= LW_PHASE_DONE;
+    assigns *collector.heap.pool, collector.control->tallies[0 .. LW_TALLIES - 1],
+        collector.control->first_tally, collector.control->record;
+    ensures own_tally_kept: tally_clear{Pre}(collector, phase.tally) ==> tally_clear(collector, phase.tally);
+    ensures clears_next: phase.kind != LW_PHASE_DONE ==> tally_clear(collector, (phase.tally + 1) % 3);
+    ensures ends: phase.kind == LW_PHASE_DONE ==> collector.control->first_tally == phase.tally;
+    ensures offers_reset: phase.kind == LW_PHASE_ROOTS || \old(no_offers(collector.heap.pool)) ==>
+        no_offers(collector.heap.pool); */
 LW_CORE void lw_phase_lead(lw_collector collector, lw_phase phase, lw_phase_kind last,
                            uint64_t now_ns) {
     lw_control *control = collector.control;
@@ -120,6 +158,7 @@ LW_CORE void lw_phase_lead(lw_collector collector, lw_phase phase, lw_phase_kind
     }
     lw_tally clear = {0, 0, 0, 0};
     control->tallies[(phase.tally + 1) % LW_TALLIES] = clear;
+    /*@ assert tally_clear(collector, (phase.tally + 1) % 3); */
     if (phase.kind == LW_PHASE_SURVEY) {
         control->tallies[phase.tally].flag = pool->failed_full > 0 ? 1 : 0;
         lw_tally_usage(collector, phase, pool->usage);

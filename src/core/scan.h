@@ -26,19 +26,35 @@ typedef struct lw_scan {
     bool contested;
 } lw_scan;
 
+/*@ assigns \nothing;
+    ensures \result.slots == 0 && \result.kept == 0; */
 LW_CORE lw_scan lw_scan_nothing(void) {
     lw_scan scan = {0, 0, {0, 0}, 0, 0, true};
     return scan;
 }
 
 /* Cut to the arena, so that a user's dangling reference cannot lead the collector out of it. */
+/*@ requires holds_graph(heap) && user_memory_kept && granule < graph_granules;
+    requires its_sizes: sizes == user_word(graph_arena + (4 * granule + 1));
+    assigns \nothing;
+    ensures exact: \result == slot_count(2 * granule + 2);
+    ensures in_bounds: 4 * granule + 2 + \result <= 4 * graph_granules; */
 LW_CORE uint32_t lw_scannable_slots(lw_heap_view heap, uint32_t granule, uint32_t sizes) {
     uint32_t slots = lw_object_slots(heap, granule, sizes);
+    /*@ assert slots == stated_slots(granule); */
     uint64_t words = (uint64_t)(heap.regions * LW_REGION_GRANULES - granule) * LW_GRANULE_WORDS;
     return slots <= words - LW_HEADER_WORDS ? slots : 0;
 }
 
 /* Opens a claimed object. A large array is set aside instead, which leaves nothing to scan. */
+/*@ requires in_round(collector, phase) && ROUND_HOLDS(collector, phase) && live(object);
+    requires no_wrap: additions < UINT32_MAX && asides.at[object] < 3;
+    assigns SETTING_ASIDE, asides.at[object];
+    ensures ROUND_HOLDS(collector, phase);
+    ensures ASIDES_GROW(Pre) && ONE_ASIDE(object);
+    ensures SOUND_SCAN(\result) && \result.kept == 0;
+    ensures nothing_lost: OPENS(\result, object) || set_aside(object);
+    ensures \result.list_steps == list_steps; */
 LW_CORE lw_scan lw_scan_object(lw_collector collector, lw_phase phase, lw_ref object,
                                uint32_t list_steps) {
     LW_REQUIRE(lw_points_into(collector.heap, object));
@@ -53,12 +69,28 @@ LW_CORE lw_scan lw_scan_object(lw_collector collector, lw_phase phase, lw_ref ob
     return scan;
 }
 
+/*@ requires in_round(collector, phase) && ROUND_HOLDS(collector, phase);
+    requires item < phase.frontier && live(was_queued.at[item]);
+    requires no_wrap: additions < UINT32_MAX && asides.at[was_queued.at[item]] < 3;
+    assigns SETTING_ASIDE, asides.at[was_queued.at[item]];
+    ensures ROUND_HOLDS(collector, phase);
+    ensures ASIDES_GROW(Pre) && ONE_ASIDE(was_queued.at[item]);
+    ensures SOUND_SCAN(\result) && \result.kept == 0;
+    ensures nothing_lost: OPENS(\result, was_queued.at[item]) || set_aside(was_queued.at[item]); */
 LW_CORE lw_scan lw_scan_frontier(lw_collector collector, lw_phase phase, uint32_t item) {
     return lw_scan_object(collector, phase, lw_frontier_item(collector, phase, item),
                           phase.list_steps);
 }
 
 /* Opens the lowest of the objects that lw_take_deferred gave as `bits`. */
+/*@ requires in_round(collector, phase) && ROUND_HOLDS(collector, phase);
+    requires all_live(word, bits) && bits != 0;
+    requires no_wrap: additions < UINT32_MAX && asides.at[first_of(word, bits)] < 3;
+    assigns SETTING_ASIDE, asides.at[first_of(word, bits)];
+    ensures ROUND_HOLDS(collector, phase);
+    ensures ASIDES_GROW(Pre) && ONE_ASIDE(first_of(word, bits));
+    ensures SOUND_SCAN(\result) && \result.kept == 0;
+    ensures nothing_lost: OPENS(\result, first_of(word, bits)) || set_aside(first_of(word, bits)); */
 LW_CORE lw_scan lw_scan_deferred(lw_collector collector, lw_phase phase, uint32_t word,
                                  uint32_t bits) {
     LW_REQUIRE(bits != 0);
@@ -67,6 +99,13 @@ LW_CORE lw_scan lw_scan_deferred(lw_collector collector, lw_phase phase, uint32_
 }
 
 /* Opens window `window` of chunk `chunk` of the arrays that the last phase set aside. */
+/*@ requires in_round(collector, phase) && memory_kept(collector, phase);
+    requires old_list_sorted(phase) && old_list_live(phase);
+    requires chunk < phase.chunks && window < LW_CHUNK_WINDOWS;
+    assigns \nothing;
+    ensures SOUND_SCAN(\result) && \result.kept == 0;
+    ensures nothing_lost: \forall integer rank, word; listed_slot(phase, rank, word) &&
+        window_of(rank, word) == LW_CHUNK_WINDOWS * chunk + window ==> AHEAD_OF(\result, word); */
 LW_CORE lw_scan lw_scan_chunk(lw_collector collector, lw_phase phase, uint32_t chunk,
                               uint32_t window) {
     LW_REQUIRE(window < LW_CHUNK_WINDOWS);
@@ -86,6 +125,14 @@ LW_CORE lw_scan lw_scan_chunk(lw_collector collector, lw_phase phase, uint32_t c
 }
 
 /* Moves the scan past its next window, and returns the objects in it. */
+/*@ requires holds_graph(collector.heap) && user_memory_kept;
+    requires \valid(scan) && SOUND_SCAN(*scan) && scan->slots > 0;
+    assigns scan->granule, scan->slots, scan->ahead[0], scan->ahead[1];
+    ensures moves_on: scan->granule == \old(scan->granule) + 1 &&
+        scan->slots == \max(\old(scan->slots) - LW_WINDOW, 0) && SOUND_SCAN(*scan);
+    ensures every_slot: EACH_SLOT(slot, \result.ref[slot] == WINDOW_SLOT(\old(*scan), slot));
+    ensures no_slot_skipped: \forall integer word; AHEAD_OF(\old(*scan), word) ==>
+        AHEAD_OF(*scan, word) || (is_ref(slot_value(word)) ==> IN_WINDOW(\result, slot_value(word))); */
 LW_CORE lw_window lw_scan_advance(lw_collector collector, lw_scan *scan) {
     LW_REQUIRE(scan->slots > 0);
     lw_granule next = {{0, 0, 0, 0}};
@@ -93,6 +140,13 @@ LW_CORE lw_window lw_scan_advance(lw_collector collector, lw_scan *scan) {
         next = lw_load_granule(lw_object_words(collector.heap, scan->granule + 1));
     }
     lw_window window = {{scan->ahead[0], scan->ahead[1], next.word[0], next.word[1]}};
+    /*@ assert EACH_SLOT(slot,
+            slot < scan->slots ==> window.ref[slot] == slot_value(NEXT_SLOT(*scan) + slot)); */
+    /*@ loop invariant 0 <= slot <= LW_WINDOW;
+        loop invariant EACH_SLOT(done, window.ref[done] ==
+            (done < slot ? WINDOW_SLOT(*scan, done) : \at(window, LoopEntry).ref[done]));
+        loop assigns slot, window.ref[0 .. LW_WINDOW - 1];
+        loop variant LW_WINDOW - slot; */
     LW_UNROLL
     for (uint32_t slot = 0; slot < LW_WINDOW; slot++) {
         window.ref[slot] = slot < scan->slots ? lw_traceable(collector, window.ref[slot]) : 0;
@@ -106,8 +160,27 @@ LW_CORE lw_window lw_scan_advance(lw_collector collector, lw_scan *scan) {
 
 /* A step down a list. The objects are fetched while they are claimed, not after, and the lane
    keeps the first that it wins instead of waiting a round for it. */
+/*@ requires in_round(collector, phase) && ROUND_HOLDS(collector, phase) && only_reachable_marked;
+    requires \valid(scan) && SOUND_SCAN(*scan) && scan->list_steps > 0 && CAN_SPEND(*scan);
+    requires EACH_SLOT(slot, claimable(window.ref[slot]));
+    assigns *scan, CLAIMS, SETTING_ASIDE, asides;
+    ensures ROUND_HOLDS(collector, phase);
+    ensures only_reachable_marked && CLAIMS_GROW(Pre) && ASIDES_GROW(Pre);
+    ensures SOUND_SCAN(*scan) && SETTLED_SCAN(*scan);
+    ensures claimed_once: NEWLY_WON(\result) && DISTINCT(\result);
+    ensures nothing_lost: \forall integer ref; claimed(ref) && !\old(claimed(ref)) ||
+        (ref != 0 && ref == \old(scan->kept)) ==> IN_WINDOW(\result, ref) || IN_HAND(*scan, ref);
+    ensures counts: HELD(\result) <= wins - \old(wins) &&
+        HELD(\result) + SPENT(*scan) <= \old(SPENT(*scan));
+    ensures \forall integer ref; SPENT_ON(*scan, ref) <= \old(SPENT_ON(*scan, ref));
+    ensures marked_now: EACH_SLOT(slot, window.ref[slot] != 0 ==> marked(window.ref[slot]));
+    ensures goes_on: SAME_PLACE(*scan, \old(*scan)) ||
+        (\old(scan->slots) == 0 && scan->list_steps < \old(scan->list_steps)); */
 LW_CORE lw_window lw_scan_list_step(lw_collector collector, lw_phase phase, lw_scan *scan,
                                     lw_window window) {
+    /*@ loop invariant 0 <= slot <= LW_WINDOW;
+        loop assigns slot;
+        loop variant LW_WINDOW - slot; */
     LW_UNROLL
     for (uint32_t slot = 0; slot < LW_WINDOW; slot++) {
         if (window.ref[slot] != 0) {
@@ -115,6 +188,10 @@ LW_CORE lw_window lw_scan_list_step(lw_collector collector, lw_phase phase, lw_s
         }
     }
     lw_window won = lw_mark_claim(collector, window, false);
+    /*@ loop invariant 0 <= slot <= LW_WINDOW;
+        loop invariant KEEPS_ONE(won, scan->kept);
+        loop assigns slot, scan->kept, won.ref[0 .. LW_WINDOW - 1];
+        loop variant LW_WINDOW - slot; */
     LW_UNROLL
     for (uint32_t slot = 0; slot < LW_WINDOW; slot++) {
         if (scan->kept == 0) {
@@ -132,6 +209,22 @@ LW_CORE lw_window lw_scan_list_step(lw_collector collector, lw_phase phase, lw_s
 }
 
 /* Scans one window, and returns the objects that the frontier must get. */
+/*@ requires in_round(collector, phase) && ROUND_HOLDS(collector, phase) && only_reachable_marked;
+    requires \valid(scan) && SOUND_SCAN(*scan) && SETTLED_SCAN(*scan) && CAN_SPEND(*scan);
+    requires scan->slots > 0;
+    assigns *scan, CLAIMS, SETTING_ASIDE, asides;
+    ensures ROUND_HOLDS(collector, phase);
+    ensures only_reachable_marked && CLAIMS_GROW(Pre) && ASIDES_GROW(Pre);
+    ensures SOUND_SCAN(*scan) && SETTLED_SCAN(*scan);
+    ensures claimed_once: NEWLY_WON(\result) && DISTINCT(\result);
+    ensures nothing_lost: \forall integer ref; claimed(ref) && !\old(claimed(ref)) ||
+        (ref != 0 && ref == \old(scan->kept)) ==> IN_WINDOW(\result, ref) || IN_HAND(*scan, ref);
+    ensures counts: HELD(\result) <= wins - \old(wins) &&
+        HELD(\result) + SPENT(*scan) <= \old(SPENT(*scan));
+    ensures \forall integer ref; SPENT_ON(*scan, ref) <= \old(SPENT_ON(*scan, ref));
+    ensures no_slot_skipped: \forall integer word; AHEAD_OF(\old(*scan), word) ==>
+        followed(word) || AHEAD_OF(*scan, word);
+    ensures progress: WORK_LEFT(*scan) < WORK_LEFT(\old(*scan)); */
 LW_CORE lw_window lw_scan_step(lw_collector collector, lw_phase phase, lw_scan *scan) {
     lw_window window = lw_scan_advance(collector, scan);
     if (scan->list_steps > 0) {
@@ -142,6 +235,9 @@ LW_CORE lw_window lw_scan_step(lw_collector collector, lw_phase phase, lw_scan *
         lw_mark_claim(collector, window, scan->contested && phase.found >= LW_WIDE_FRONTIER);
     uint32_t held = 0;
     uint32_t lost = 0;
+    /*@ loop invariant 0 <= slot <= LW_WINDOW;
+        loop assigns slot, held, lost;
+        loop variant LW_WINDOW - slot; */
     LW_UNROLL
     for (uint32_t slot = 0; slot < LW_WINDOW; slot++) {
         held |= window.ref[slot];
@@ -151,13 +247,27 @@ LW_CORE lw_window lw_scan_step(lw_collector collector, lw_phase phase, lw_scan *
     return won;
 }
 
+/*@ requires readable_count(range) && user_memory_kept;
+    assigns \nothing;
+    ensures exact: \result == root_count(range); */
 LW_CORE uint64_t lw_roots_count(lw_roots range) {
     return range.count != 0 && *range.count < range.capacity ? *range.count : range.capacity;
 }
 
 /* Claims root `index` of a range, and returns it for the frontier if this lane won it. */
+/*@ requires marking(collector) && user_memory_kept && only_reachable_marked;
+    requires readable_roots(range) && live_roots(range) && index < root_count(range);
+    assigns CLAIMS;
+    ensures only_reachable_marked && CLAIMS_GROW(Pre);
+    ensures marked_now: is_ref(root_value(range, index)) ==> marked(root_value(range, index));
+    ensures claimed_once: NEWLY_WON(\result) && DISTINCT(\result);
+    ensures nothing_lost:
+        \forall integer ref; claimed(ref) && !\old(claimed(ref)) ==> IN_WINDOW(\result, ref);
+    ensures counts: wins == \old(wins) + HELD(\result); */
 LW_CORE lw_window lw_scan_root(lw_collector collector, lw_roots range, uint64_t index) {
     LW_REQUIRE(index < lw_roots_count(range));
+    /*@ assert index * range.stride == root_offset(range, index); */
+    /*@ assert range.base[root_offset(range, index)] == root_value(range, index); */
     lw_window window = {{lw_traceable(collector, range.base[index * range.stride]), 0, 0, 0}};
     return lw_mark_claim(collector, window, false);
 }
