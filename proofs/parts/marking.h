@@ -31,6 +31,6 @@
 
 #include <lanewise/core/phase.h>
 
-#include "../theorems/round.h"
+#include "../theorems/collection.h"
 
 #endif

@@ -143,8 +143,15 @@ void cover_deferred_word(lw_collector collector, lw_phase phase, uint32_t word) 
         loop assigns position, SCANNING;
         loop variant 32 - position; */
     for (uint32_t position = 0; position < 32; position++) {
+        /*@ assert \forall integer ref; awaits_turn(ref, word, bits, position) ==>
+                awaits_turn(ref, word, bits, position + 1) ||
+                (ref == ref_at(word, position) && bit(bits, position)); */
         if (bit_at(bits, position) != 0) {
+            /*@ assert live(ref_at(word, position)) && word_of(ref_at(word, position)) == word; */
+            /*@ assert asides_within(2) && UNPAID(Here, ref_at(word, position)) <= 1; */
             cover_deferred_object(collector, phase, word, bits_from(bits, position));
+            /*@ assert \forall integer slot; is_slot(ref_at(word, position), slot) ==>
+                    not_dropped(ref_at(word, position), slot); */
         }
     }
     /*@ ghost own_word = -1; */

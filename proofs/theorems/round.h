@@ -7,11 +7,8 @@
 
 // clang-format off
 #define OWN_TALLY collector.control->tallies[phase.tally]
-#define ROUND ROUND_LOGS, SCANNING, LAST_ROUND, was_deferred, deferred_bits, \
-    OWN_TALLY.found, OWN_TALLY.arrays, OWN_TALLY.flag
-#define FOR_NEXT(claim) (\forall lw_phase next; \
-    takes_up(collector, phase, OWN_TALLY.found, OWN_TALLY.arrays, next) && \
-    next.side == 1 - phase.side ==> claim)
+#define MARKING_STATE ROUND_LOGS, SCANNING, LAST_ROUND, was_deferred, deferred_bits
+#define ROUND MARKING_STATE, OWN_TALLY.found, OWN_TALLY.arrays, OWN_TALLY.flag
 // clang-format on
 
 /*@ requires in_round(collector, phase) && BETWEEN_ITEMS(collector, phase);
@@ -59,7 +56,7 @@ void cover_items(lw_collector collector, lw_phase phase) {
     ensures FOR_NEXT(items_in_memory(collector, next));
     ensures no_black_to_white: FOR_NEXT(no_black_to_white(next));
     ensures marking_terminates: FOR_NEXT(phase.kind == next.kind == LW_PHASE_MARK ==>
-        rounds_left(next) < rounds_left{Pre}(phase)); */
+        rounds_left(next, wins, deferred_bits) < \old(rounds_left(phase, wins, deferred_bits))); */
 void theorem_round(lw_collector collector, lw_phase phase) {
     lw_tally *tally = &collector.control->tallies[phase.tally];
     begin_round(tally);

@@ -29,6 +29,15 @@
             next.deferred_words ==
                 (next.frontier < found || next.arrays < arrays ? 32 * collector.heap.regions : 0);
 
+    predicate follows{L}(lw_collector collector, lw_phase last, lw_phase next) =
+        \let tally = collector.control->tallies + last.tally;
+        next.tally == (last.tally + 1) % 3 && next.side == 1 - last.side &&
+        (last.kind == LW_PHASE_SURVEY ==> has_no_items(next) &&
+            (next.kind == LW_PHASE_ROOTS || next.kind == LW_PHASE_DONE)) &&
+        (is_marking(last) ==> takes_up(collector, last, tally->found, tally->arrays, next)) &&
+        (last.kind == LW_PHASE_SWEEP ==> next.kind == LW_PHASE_REBUILD) &&
+        (last.kind == LW_PHASE_REBUILD ==> next.kind == LW_PHASE_DONE);
+
     predicate waits{L}(lw_phase phase, integer ref) =
         \let place = was_queue_place.at[ref] - 1;
         \let rank = was_list_place.at[ref] - 1;
@@ -52,12 +61,19 @@
 
     predicate marks_have_winners{L} = \forall integer ref; marked(ref) ==> claimed(ref);
 
-    logic integer rounds_left{L}(lw_phase phase) =
-        (graph_granules - wins) * 0x400000000 + phase.frontier + deferred_bits; */
+    logic integer rounds_left(lw_phase phase, integer won, integer deferred) =
+        (graph_granules - won) * 0x400000000 + phase.frontier + deferred; */
 
 // clang-format off
 #define BETWEEN_ROUNDS(collector, phase) (items_sound(collector, phase) && \
     no_black_to_white(phase) && only_reachable_marked && marks_have_winners)
+#define POOL (*collector.heap.pool)
+#define HOUSEKEEPING collector.control->tallies[0 .. LW_TALLIES - 1], \
+    collector.control->first_tally, collector.control->record, POOL.usage, POOL.failed_full, \
+    POOL.failed_too_large, POOL.region_ticket, POOL.refused_gap, \
+    POOL.run_hint[0 .. LW_RUN_HINTS - 1], POOL.offer_count[0 .. LW_CLASS_COUNT - 1], \
+    POOL.offer_ticket[0 .. LW_CLASS_COUNT - 1], POOL.class_dry[0 .. LW_CLASS_COUNT - 1]
+#define FOR_NEXT(claim) (\forall lw_phase next; follows(collector, phase, next) ==> claim)
 #define LAST_ROUND was_queued, was_queue_place, was_listed, was_list_place, was_first, was_end
 // clang-format on
 

@@ -52,7 +52,7 @@
             claimed{After}(ref) && !claimed{Before}(ref) ==> dealt_with{After}(ref, word);
 
     predicate old_queue_live{L}(lw_phase phase) =
-        queued_once(was_queued) &&
+        (phase.frontier > 0 ==> queued_once(was_queued)) &&
         \forall integer place; 0 <= place < phase.frontier ==> live(was_queued.at[place]);
 
     predicate frontier_covered{L}(lw_phase phase) = \forall integer place, word;

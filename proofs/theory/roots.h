@@ -36,9 +36,11 @@
         \forall integer number; 0 <= number < graph_range_count ==>
             graph_ranges[number] == root_range(number);
 
-    predicate ranges_sound{L} = \forall integer number; 0 <= number < graph_range_count ==>
-        \valid_read(graph_ranges + number) && readable_roots(root_range(number)) &&
-        live_roots(root_range(number));
+    predicate ranges_readable{L} = \forall integer number; 0 <= number < graph_range_count ==>
+        \valid_read(graph_ranges + number) && readable_roots(root_range(number));
+
+    predicate ranges_sound{L} = ranges_readable &&
+        \forall integer number; 0 <= number < graph_range_count ==> live_roots(root_range(number));
 
     predicate is_root(integer number, integer index) = 0 <= number < graph_range_count &&
         0 <= index < root_count(root_range(number)) && is_ref(root_value(root_range(number), index)); */

@@ -84,13 +84,7 @@ LW_CORE lw_phase lw_phase_after_marking(lw_collector collector, lw_phase last, l
     requires last.tally < LW_TALLIES && last.side < 2;
     requires is_marking(last) ==> last.frontier <= collector.queue_capacity;
     assigns \nothing;
-    ensures rotates: \result.tally == (last.tally + 1) % 3 && \result.side == 1 - last.side;
-    ensures after_survey: last.kind == LW_PHASE_SURVEY ==> has_no_items(\result) &&
-        (\result.kind == LW_PHASE_ROOTS || \result.kind == LW_PHASE_DONE);
-    ensures no_early_stop: \let tally = collector.control->tallies + last.tally;
-        is_marking(last) ==> takes_up(collector, last, tally->found, tally->arrays, \result);
-    ensures after_sweep: last.kind == LW_PHASE_SWEEP ==> \result.kind == LW_PHASE_REBUILD;
-    ensures after_rebuild: last.kind == LW_PHASE_REBUILD ==> \result.kind == LW_PHASE_DONE; */
+    ensures follows(collector, last, \result); */
 LW_CORE lw_phase lw_phase_next(lw_collector collector, lw_phase last, uint64_t min_free_bytes) {
     lw_tally tally = collector.control->tallies[last.tally];
     lw_phase next = lw_phase_blank(LW_PHASE_DONE, (last.tally + 1) % LW_TALLIES, 1 - last.side);
@@ -136,8 +130,7 @@ LW_CORE void lw_record_round(lw_record *record, lw_phase phase) {
 /* One lane's housekeeping in each phase, and once after the last. `last` is the kind before. */
 /*@ requires collector_tables(collector) && phase.tally < LW_TALLIES;
     requires 0 <= phase.kind <= LW_PHASE_DONE;
-    assigns *collector.heap.pool, collector.control->tallies[0 .. LW_TALLIES - 1],
-        collector.control->first_tally, collector.control->record;
+    assigns HOUSEKEEPING;
     ensures own_tally_kept: tally_clear{Pre}(collector, phase.tally) ==> tally_clear(collector, phase.tally);
     ensures clears_next: phase.kind != LW_PHASE_DONE ==> tally_clear(collector, (phase.tally + 1) % 3);
     ensures ends: phase.kind == LW_PHASE_DONE ==> collector.control->first_tally == phase.tally;

@@ -1,0 +1,65 @@
+/* The theorem about a whole collection: the loop that every back end runs, for any heap. */
+#ifndef LW_PROOFS_THEOREMS_COLLECTION_H
+#define LW_PROOFS_THEOREMS_COLLECTION_H
+
+#include "phases.h"
+
+// clang-format off
+#define COLLECTING HOUSEKEEPING, CURSORS(collector.heap), BITMAPS, SWEPT_TABLES(collector), \
+    RUNS(collector.heap), MARKING_STATE, SWEEP_GHOSTS, REBUILD_GHOSTS
+#define AT_REST at_rest(collector) && collector.control->first_tally < LW_TALLIES && \
+    tally_clear(collector, collector.control->first_tally)
+// clang-format on
+
+/*@ requires READY && !IS(phase, DONE);
+    assigns COLLECTING;
+    assigns round_tally \from collector, phase;
+    ensures LEADS_ON; */
+void cover(lw_collector collector, lw_phase phase, lw_phase_kind last) {
+    if (phase.kind == LW_PHASE_SURVEY) {
+        cover_survey_phase(collector, phase, last);
+    } else if (phase.kind == LW_PHASE_ROOTS) {
+        cover_roots_phase(collector, phase, last);
+    } else if (phase.kind == LW_PHASE_MARK) {
+        cover_mark_phase(collector, phase, last);
+    } else if (phase.kind == LW_PHASE_SWEEP) {
+        cover_sweep_phase(collector, phase, last);
+    } else {
+        cover_rebuild_phase(collector, phase, last);
+    }
+}
+
+/* Returns whether the survey called for a collection. The clauses named `names_...` only tie the
+   symbols to the heap: whatever it holds, some values of them meet these clauses. */
+/*@ requires tables: collector_tables(collector) && ranges_readable;
+    requires names_heap: marking(collector) && collector.deferred == shared_deferred &&
+        holds_graph(collector.heap) && user_memory_kept && ranges_kept(collector);
+    requires names_live: live_means_reachable;
+    requires well_formed: objects_apart && uses_kept(collector.heap);
+    requires at_rest: AT_REST;
+    assigns COLLECTING;
+    assigns round_tally \from collector;
+    ensures sweep_exact: \result != 0 ==> garbage_is_vacant(collector.heap);
+    ensures frees_exactly: \result != 0 ==> dead_regions_free(collector.heap);
+    ensures runs_are_the_free_regions:
+        \result != 0 ==> runs_are_free(collector.heap) && free_are_in_runs(collector.heap);
+    ensures objects_untouched: user_memory_kept && (\result == 0 ==> uses_kept(collector.heap));
+    ensures marks_clear: AT_REST; */
+bool theorem_collection(lw_collector collector, uint64_t min_free_bytes) {
+    /*@ ghost live_is_reachable(); */
+    lw_phase phase = lw_phase_first(collector);
+    lw_phase_kind last = phase.kind;
+    /*@ loop invariant ready_for(collector, phase, last);
+        loop assigns phase, last, round_tally, COLLECTING;
+        loop variant PHASES_LEFT(phase); */
+    while (phase.kind != LW_PHASE_DONE) {
+        lead(collector, phase, last);
+        cover(collector, phase, last);
+        last = phase.kind;
+        phase = lw_phase_next(collector, phase, min_free_bytes);
+    }
+    lead(collector, phase, last);
+    return last != LW_PHASE_SURVEY;
+}
+
+#endif
