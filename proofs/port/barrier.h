@@ -37,9 +37,11 @@ void begin_round(const lw_tally *tally);
     ensures places_tile: tally->found == reserved == places_end &&
         \forall integer place; handed_out.at[place] != 0 <==> 0 <= place < reserved;
     ensures ranges_tile: tally->arrays == additions * 0x100000000 + chunks_added &&
-        ranks_end == additions && ranges_in_order(range_first, range_end, additions, chunks_added) &&
+        ranks_end == additions &&
+            ranges_in_order(range_first, range_end, additions, chunks_added) &&
         \forall integer rank; range_end.at[rank] != 0 ==> 0 <= rank < additions;
-    ensures no_bit_lost: \forall integer ref; \old(was_deferred.at[ref]) != 0 || put.at[ref] != 0 ==>
+    ensures no_bit_lost:
+        \forall integer ref; \old(was_deferred.at[ref]) != 0 || put.at[ref] != 0 ==>
         was_deferred.at[ref] != 0 || taken.at[ref] != 0;
     ensures late_bits_stay: grows(put_late, was_deferred);
     ensures no_bit_invented: \forall integer ref; was_deferred.at[ref] != 0 ==> is_ref(ref) &&

@@ -32,7 +32,8 @@ uint32_t found_fetch_add(uint32_t *word, uint32_t amount);
         (ranks > 0 ==> first.at[0] == 0) && (total > 0 ==> ranks > 0) &&
         (\forall integer rank; 0 <= rank < ranks ==>
             rank <= first.at[rank] < end.at[rank] <= total - (ranks - 1 - rank)) &&
-        (\forall integer rank, later; 0 <= rank < later < ranks ==> end.at[rank] <= first.at[later]); */
+        (\forall integer rank, later; 0 <= rank < later < ranks ==>
+            end.at[rank] <= first.at[later]); */
 
 /*@ requires in_tally: \valid(word) && word == &round_tally->arrays;
     requires one_rank: 0x100000000 < amount < 0x200000000;

@@ -36,7 +36,8 @@ void cover_window(lw_collector collector, lw_phase phase, lw_window won) {
             \at(queued, Pre).at[place] != 0 ||
             (first <= place < first + rank && place < queue_room(collector, phase));
         loop invariant queued_claimed && queued_once(queued);
-        loop invariant EACH_SLOT(left, slot <= left && won.ref[left] != 0 ==> not_queued(won.ref[left]));
+        loop invariant EACH_SLOT(left, slot <= left && won.ref[left] != 0 ==>
+            not_queued(won.ref[left]));
         loop invariant nothing_lost:
             EACH_SLOT(done, done < slot && won.ref[done] != 0 ==> passed_on(won.ref[done]));
         loop assigns slot, rank, QUEUEING;
@@ -90,7 +91,8 @@ void cover_frontier_item(lw_collector collector, lw_phase phase, uint32_t place)
 /*@ requires in_round(collector, phase) && BETWEEN_ITEMS(collector, phase) && can_open(1);
     requires all_live(word, bits) && bits != 0 && 0 <= lowest_bit(bits) < 32;
     requires own_word == word;
-    requires live(first_of(word, bits)) && asides_within(2) && UNPAID(Here, first_of(word, bits)) <= 1;
+    requires live(first_of(word, bits)) && asides_within(2) &&
+        UNPAID(Here, first_of(word, bits)) <= 1;
     assigns SCANNING;
     ensures BETWEEN_ITEMS(collector, phase) && advanced{Pre, Post} && debt <= \old(debt) + 1;
     ensures asides_added{Pre, Post}(first_of(word, bits));

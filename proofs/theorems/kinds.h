@@ -14,7 +14,8 @@ void cover_frontier(lw_collector collector, lw_phase phase) {
     /*@ loop invariant turn <= phase.frontier && debt <= debt{Pre} + turn;
         loop invariant BETWEEN_ITEMS(collector, phase) && advanced{Pre, Here};
         loop invariant asides_within(1) && \forall integer place; 0 <= place < phase.frontier &&
-            turn_of(order, phase.frontier, place) >= turn ==> UNPAID(Here, was_queued.at[place]) <= 0;
+            turn_of(order, phase.frontier, place) >= turn ==>
+                UNPAID(Here, was_queued.at[place]) <= 0;
         loop invariant covered: \forall integer place, word;
             is_slot(was_queued.at[place], word) && 0 <= place < phase.frontier &&
             turn_of(order, phase.frontier, place) < turn ==> dealt_with(was_queued.at[place], word);

@@ -11,7 +11,8 @@
     FOR_NEXT(ready_for(collector, next, phase.kind) && PHASES_LEFT(next) < \old(PHASES_LEFT(phase)))
 #define KEPT(claim) (\at(claim, Pre) ==> claim)
 #define SWEEPING BITMAPS, SWEPT_TABLES(collector), OWN_TALLY.usage, SWEEP_GHOSTS
-#define REBUILDING WHOLE_BITMAP(collector.heap, collector.marks), RUNS(collector.heap), REBUILD_GHOSTS
+#define REBUILDING \
+    WHOLE_BITMAP(collector.heap, collector.marks), RUNS(collector.heap), REBUILD_GHOSTS
 // clang-format on
 
 /*@ requires READY && IS(phase, SURVEY);
@@ -82,7 +83,8 @@ void cover_sweep_phase(lw_collector collector, lw_phase phase, lw_phase_kind las
 void cover_rebuild_phase(lw_collector collector, lw_phase phase, lw_phase_kind last) {
     theorem_rebuild(collector);
     /*@ assert same_uses{Pre, Here}(collector.heap); */
-    /*@ assert same_bits{Pre, Here}(collector.deferred) && same_bits{Pre, Here}(collector.heap.vacant); */
+    /*@ assert same_bits{Pre, Here}(collector.deferred) &&
+            same_bits{Pre, Here}(collector.heap.vacant); */
     /*@ assert garbage_is_vacant(collector.heap); */
     /*@ assert dead_regions_free(collector.heap); */
     /*@ assert marks_clear: at_rest(collector); */
@@ -92,7 +94,8 @@ void cover_rebuild_phase(lw_collector collector, lw_phase phase, lw_phase_kind l
 /*@ requires can_collect(collector) && ready_for(collector, phase, last);
     assigns HOUSEKEEPING;
     ensures ready_for(collector, phase, last);
-    ensures IS(phase, DONE) ? collector.control->first_tally == phase.tally : led(collector, phase); */
+    ensures IS(phase, DONE) ?
+        collector.control->first_tally == phase.tally : led(collector, phase); */
 void lead(lw_collector collector, lw_phase phase, lw_phase_kind last) {
     lw_phase_lead(collector, phase, last, any_number());
     /*@ assert user_memory_kept && same_uses{Pre, Here}(collector.heap); */

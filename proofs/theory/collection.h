@@ -13,8 +13,9 @@
         logic integer first_use(integer region);
     }
 
-    predicate uses_kept{L}(lw_heap_view heap) = \forall integer region; 0 <= region < heap.regions ==>
-        use_of(heap, region) == first_use(region) < LW_USE_LARGE + heap.regions;
+    predicate uses_kept{L}(lw_heap_view heap) =
+        \forall integer region; 0 <= region < heap.regions ==>
+            use_of(heap, region) == first_use(region) < LW_USE_LARGE + heap.regions;
 
     predicate was_cell(integer granule) =
         \let use = first_use(granule / LW_REGION_GRANULES);
@@ -49,7 +50,7 @@
         (\forall integer region; is_free{Before}(heap, region) <==> is_free{After}(heap, region)) &&
         (\forall integer run; is_run{Before}(heap, run) <==> is_run{After}(heap, run)) &&
         (\forall integer run, region;
-            is_in_run{Before}(heap, run, region) <==> is_in_run{After}(heap, run, region));
+            run_holds{Before}(heap, run, region, 1) <==> run_holds{After}(heap, run, region, 1));
 
     predicate at_rest{L}(lw_collector collector) =
         bitmap_clear(collector.marks) && bitmap_clear(collector.deferred);

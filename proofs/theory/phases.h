@@ -23,7 +23,8 @@
                        lw_phase next) =
         \let arrays = counts / 0x100000000;
         found == 0 && arrays == 0 ? next.kind == LW_PHASE_SWEEP && has_no_items(next) :
-            next.kind == LW_PHASE_MARK && next.frontier == \min(found, queue_room(collector, last)) &&
+            next.kind == LW_PHASE_MARK &&
+                next.frontier == \min(found, queue_room(collector, last)) &&
             next.arrays == \min(arrays, collector.array_capacity) &&
             next.chunks == counts % 0x100000000 &&
             next.deferred_words ==

@@ -29,7 +29,8 @@
             /@ loop invariant below <= granules;
                loop invariant 0 <= numbered_below(number_of, last, below) <= below;
                loop invariant last > 0 ==> numbered_below(number_of, last, below) >=
-                   numbered_below(number_of, last - 1, below) + (member.at[last] <= 2 * below ? 1 : 0);
+                   numbered_below(number_of, last - 1, below) + (member.at[last] <= 2 * below ?
+                       1 : 0);
                loop assigns below;
                loop variant granules - below; @/
             for (uint32_t below = 0; below < granules; below++) {

@@ -14,7 +14,8 @@
 // clang-format on
 
 /*@ predicate places_filled{L}(lw_collector collector, lw_phase phase) = \forall integer place;
-        queued.at[place] != 0 <==> handed_out.at[place] != 0 && place < queue_room(collector, phase);
+        queued.at[place] != 0 <==>
+            handed_out.at[place] != 0 && place < queue_room(collector, phase);
 
     predicate queued_claimed{L} =
         \forall integer place; queued.at[place] != 0 ==> claimed(queued.at[place]);

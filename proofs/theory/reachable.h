@@ -46,7 +46,8 @@
             \forall integer ref; path(steps, ref) ==> members.at[ref] != 0;
 
         lemma next_level: \forall ghost_log members, integer steps;
-            closed(members) && 0 < steps && holds_level(members, steps - 1) ==> holds_level(members, steps);
+            closed(members) && 0 < steps && holds_level(members, steps - 1) ==>
+                holds_level(members, steps);
 
         lemma every_level: \forall ghost_log members, integer steps;
             closed(members) && 0 <= steps ==> holds_level(members, steps);

@@ -43,6 +43,7 @@
         \forall integer number; 0 <= number < graph_range_count ==> live_roots(root_range(number));
 
     predicate is_root(integer number, integer index) = 0 <= number < graph_range_count &&
-        0 <= index < root_count(root_range(number)) && is_ref(root_value(root_range(number), index)); */
+        0 <= index < root_count(root_range(number)) &&
+            is_ref(root_value(root_range(number), index)); */
 
 #endif

@@ -97,7 +97,8 @@
 
 // clang-format off
 #define ROUND_HOLDS(collector, phase) (memory_kept(collector, phase) && queue_logged && \
-    list_logged(collector) && chunks_counted && chunks_added == chunks_housed && overflow_shown(collector, phase))
+    list_logged(collector) && chunks_counted && chunks_added == chunks_housed && \
+    overflow_shown(collector, phase))
 #define DEFERRALS_GROW(Label) \
     (grows(\at(put, Label), put) && grows(\at(put_late, Label), put_late))
 /* A win pays for one try at the list. A macro, so that either log can trigger a fact about it. */

@@ -13,7 +13,8 @@
 #define IN_HAND(scan, ref) ((scan).kept == ref || OPENS(scan, ref) || set_aside(ref))
 #define WINDOW_SLOT(scan, slot) (slot < (scan).slots ? traced(NEXT_SLOT(scan) + slot) : 0)
 #define SOUND_SCAN(scan) (claimable((scan).kept) && \
-    ((scan).slots == 0 || sound_span(NEXT_SLOT(scan), (scan).slots, (scan).ahead[0], (scan).ahead[1])))
+    ((scan).slots == 0 || \
+    sound_span(NEXT_SLOT(scan), (scan).slots, (scan).ahead[0], (scan).ahead[1])))
 #define SETTLED_SCAN(scan) ((scan).kept != 0 ==> (scan).slots > 0 && (scan).list_steps > 0)
 #define SAME_PLACE(scan, other) ((scan).granule == (other).granule && \
     (scan).slots == (other).slots && (scan).list_steps == (other).list_steps)
@@ -21,7 +22,8 @@
 
 /* Each win pays for one place in the queue or one try at the list of arrays. */
 #define SPENT(scan) (additions + one_if((scan).kept) - wins)
-#define SPENT_ON(scan, ref) (asides.at[ref] - one_if(win_number.at[ref]) + (0 < ref == (scan).kept ? 1 : 0))
+#define SPENT_ON(scan, ref) \
+    (asides.at[ref] - one_if(win_number.at[ref]) + (0 < ref == (scan).kept ? 1 : 0))
 #define CAN_SPEND(scan) (SPENT(scan) + graph_granules <= UINT32_MAX && \
     \forall integer ref; SPENT_ON(scan, ref) <= 2)
 

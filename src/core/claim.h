@@ -101,7 +101,8 @@ LW_CORE lw_window lw_mark_claim(lw_collector collector, lw_window window, bool l
             ==> !claimed{Pre}(window.ref[done]) && EACH_SLOT(other, other < done &&
                 SLOT_WON(other, window, words) ==> window.ref[done] != window.ref[other]));
         loop invariant claims: \forall integer ref; claimed(ref) <==> claimed{Pre}(ref) ||
-            SOME_SLOT(done, done < slot && SLOT_WON(done, window, words) && window.ref[done] == ref);
+            SOME_SLOT(done, done < slot && SLOT_WON(done, window, words) &&
+                window.ref[done] == ref);
         loop invariant counts: wins == \at(wins, Pre) + WINS_BELOW(slot, window, words);
         loop assigns slot, words[0 .. LW_WINDOW - 1], CLAIMS;
         loop variant LW_WINDOW - slot; */

@@ -89,7 +89,8 @@ LW_CORE void lw_frontier_place(lw_collector collector, lw_phase phase, uint32_t 
     }
 }
 
-/*@ requires in_round(collector, phase) && old_queue_kept(collector, phase) && item < phase.frontier;
+/*@ requires in_round(collector, phase) && old_queue_kept(collector, phase) &&
+        item < phase.frontier;
     assigns \nothing;
     ensures as_placed: \result == was_queued.at[item]; */
 LW_CORE lw_ref lw_frontier_item(lw_collector collector, lw_phase phase, uint32_t item) {
@@ -135,7 +136,8 @@ LW_CORE void lw_array_set_aside(lw_collector collector, lw_phase phase, lw_ref a
     requires old_list_sorted(phase) && chunk < phase.chunks;
     assigns \nothing;
     ensures last_to_start: \exists integer rank; 0 <= rank < phase.arrays &&
-        \result.array == was_listed.at[rank] && \result.chunks_before == was_first.at[rank] <= chunk &&
+        \result.array == was_listed.at[rank] &&
+            \result.chunks_before == was_first.at[rank] <= chunk &&
         (rank + 1 < phase.arrays ==> chunk < was_first.at[rank + 1]); */
 LW_CORE lw_array_entry lw_array_of_chunk(lw_collector collector, lw_phase phase, uint32_t chunk) {
     LW_REQUIRE(phase.arrays > 0);

@@ -131,8 +131,10 @@ LW_CORE void lw_record_round(lw_record *record, lw_phase phase) {
 /*@ requires collector_tables(collector) && phase.tally < LW_TALLIES;
     requires 0 <= phase.kind <= LW_PHASE_DONE;
     assigns HOUSEKEEPING;
-    ensures own_tally_kept: tally_clear{Pre}(collector, phase.tally) ==> tally_clear(collector, phase.tally);
-    ensures clears_next: phase.kind != LW_PHASE_DONE ==> tally_clear(collector, (phase.tally + 1) % 3);
+    ensures own_tally_kept:
+        tally_clear{Pre}(collector, phase.tally) ==> tally_clear(collector, phase.tally);
+    ensures clears_next:
+        phase.kind != LW_PHASE_DONE ==> tally_clear(collector, (phase.tally + 1) % 3);
     ensures ends: phase.kind == LW_PHASE_DONE ==> collector.control->first_tally == phase.tally;
     ensures offers_reset: phase.kind == LW_PHASE_ROOTS || \old(no_offers(collector.heap.pool)) ==>
         no_offers(collector.heap.pool); */

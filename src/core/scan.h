@@ -90,7 +90,8 @@ LW_CORE lw_scan lw_scan_frontier(lw_collector collector, lw_phase phase, uint32_
     ensures ROUND_HOLDS(collector, phase);
     ensures ASIDES_GROW(Pre) && ONE_ASIDE(first_of(word, bits));
     ensures SOUND_SCAN(\result) && \result.kept == 0;
-    ensures nothing_lost: OPENS(\result, first_of(word, bits)) || set_aside(first_of(word, bits)); */
+    ensures nothing_lost:
+        OPENS(\result, first_of(word, bits)) || set_aside(first_of(word, bits)); */
 LW_CORE lw_scan lw_scan_deferred(lw_collector collector, lw_phase phase, uint32_t word,
                                  uint32_t bits) {
     LW_REQUIRE(bits != 0);
@@ -132,7 +133,8 @@ LW_CORE lw_scan lw_scan_chunk(lw_collector collector, lw_phase phase, uint32_t c
         scan->slots == \max(\old(scan->slots) - LW_WINDOW, 0) && SOUND_SCAN(*scan);
     ensures every_slot: EACH_SLOT(slot, \result.ref[slot] == WINDOW_SLOT(\old(*scan), slot));
     ensures no_slot_skipped: \forall integer word; AHEAD_OF(\old(*scan), word) ==>
-        AHEAD_OF(*scan, word) || (is_ref(slot_value(word)) ==> IN_WINDOW(\result, slot_value(word))); */
+        AHEAD_OF(*scan, word) || (is_ref(slot_value(word)) ==>
+            IN_WINDOW(\result, slot_value(word))); */
 LW_CORE lw_window lw_scan_advance(lw_collector collector, lw_scan *scan) {
     LW_REQUIRE(scan->slots > 0);
     lw_granule next = {{0, 0, 0, 0}};

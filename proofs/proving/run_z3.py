@@ -9,11 +9,22 @@ import subprocess
 import sys
 from pathlib import Path
 
-Z3 = ["z3", "-in", "warning=false", "smt.mbqi=false", "smt.auto_config=false",
-    "smt.array.extensional=false"]
+Z3 = [
+    "z3",
+    "-in",
+    "warning=false",
+    "smt.mbqi=false",
+    "smt.auto_config=false",
+    "smt.array.extensional=false",
+]
 # A goal that sends one search astray is mostly easy for another.
 SEARCHES = (
-    ["smt.arith.solver=2", "smt.case_split=3", "smt.delay_units=true", "smt.qi.eager_threshold=100"],
+    [
+        "smt.arith.solver=2",
+        "smt.case_split=3",
+        "smt.delay_units=true",
+        "smt.qi.eager_threshold=100",
+    ],
     ["smt.arith.solver=2", "smt.random_seed=1"],
     ["smt.case_split=3"],
 )

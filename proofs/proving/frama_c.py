@@ -1,0 +1,141 @@
+"""Running Frama-C/WP, and reading its verdicts."""
+
+import json
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from .sources import LEMMAS, PROOFS, ROOT, Group, ProofError
+
+HERE = Path(__file__).resolve().parent
+# In the units of why3.conf. No goal needs half of them.
+GOAL_STEPS = 600
+# A smoke test passes by running out of steps, so it may cost them all. Reading a goal takes 20.
+SMOKE_STEPS = 40
+
+OPTIONS = [
+    *("-wp", "-wp-par", "1", "-wp-cache", "none", "-wp-timeout", str(GOAL_STEPS)),
+    *("-wp-definitions-terminate", "-wp-declarations-terminate"),
+    # A lane's scan is its own variable. Callers must prove what that asks of the pointer.
+    *("-wp-model", "Typed+ref", "-wp-check-memory-model"),
+    # The filter drops what a store of a whole struct says.
+    "-wp-no-filter",
+]
+
+GOAL = re.compile(r"^\[wp\] \[[^]]+\] (?:Goal )?typed_ref_(\w+)(?: : (\w+))?", re.M)
+SMOKE_TEST = re.compile(r"^\[wp\] \[(\w+)\] Smoke-test typed_ref_(\w+)", re.M)
+TOTAL = re.compile(r"^\[wp\] Proved goals: +(\d+) / (\d+)", re.M)
+WARNING = re.compile(r"^\[.*Warning:.*(?:\n  .*)*", re.M)
+# The first says that termination is to be proved. The second is about port functions without a
+# contract, and the audit keeps the proofs away from those.
+HARMLESS = re.compile("Missing terminates clause|Neither code nor specification")
+
+
+@dataclass
+class Outcome:
+    """The verdicts of one run of WP, by the names of its goals and smoke tests."""
+
+    goals: dict[str, str]
+    smoke_tests: dict[str, str]
+    seconds: float
+
+    def failures(self) -> dict[str, str]:
+        verdicts = self.goals | self.smoke_tests
+        return {name: word for name, word in verdicts.items() if word not in ("Valid", "Passed")}
+
+
+def script(steps: list[list[str]]) -> list[object]:
+    """The WP script for the steps of a line of a file in tactics/."""
+    if not steps:
+        return []
+    tactic, variable, *bounds = steps[0]
+    parameters: dict[str, object] = {"base": {"select": "kint", "val": "0"}}
+    children = {}
+    if tactic == "range":
+        first, last = map(int, bounds)
+        parameters = {"inf": first, "sup": last}
+        children = {f"Value {value}": script(steps[1:]) for value in range(first, last + 1)}
+    term = {"target": f"{variable}_0", "pattern": f"${variable}"}
+    return [
+        {
+            "header": tactic,
+            "tactic": f"Wp.{tactic}",
+            "params": parameters,
+            "select": {"select": "inside-goal", "occur": 0, **term},
+            "children": children,
+        }
+    ]
+
+
+class FramaC:
+    """Frama-C, set up afresh in a work folder. No verdict is kept from an earlier run."""
+
+    def __init__(self, work: Path) -> None:
+        self.work = work
+        shutil.rmtree(work, ignore_errors=True)
+        (work / "script").mkdir(parents=True)
+        names = {
+            "@WHY3_DATA@": subprocess.check_output(["why3", "--print-datadir"], text=True).strip(),
+            "@WORK@": str(work),
+            "@RUN_Z3@": shlex.join([sys.executable, "-IS", str(HERE / "run_z3.py")]),
+        }
+        for name in ("why3.conf", "cvc5.drv", "plain.drv"):
+            text = (HERE / name).read_text()
+            (work / name).write_text(re.sub("|".join(names), lambda key: names[key[0]], text))
+        for path in PROOFS.glob("tactics/*.txt"):
+            for line in path.read_text().splitlines():
+                if line and not line.startswith("#"):
+                    goal, steps = line.split(maxsplit=1)
+                    tree = script([step.split() for step in steps.split(";")])
+                    (work / "script" / f"{goal}.json").write_text(json.dumps(tree))
+
+    def log(self, name: str) -> Path:
+        return self.work / f"{name.replace('/', '-')}.log"
+
+    def run(self, name: str, options: list[str], include: Path = ROOT / "include") -> str:
+        flags = shlex.join([f"-I{include}", f"-I{ROOT}", '-DLW_PORT_HEADER="proofs/port.h"'])
+        command = ["frama-c", "-machdep", "x86_64", f"-cpp-extra-args={flags}", "proofs/core.c"]
+        environment = os.environ | {"WHY3CONFIG": str(self.work / "why3.conf"), "PWD": str(ROOT)}
+        log = self.log(name)
+        with log.open("w") as output:
+            status = subprocess.call(
+                command + options, cwd=ROOT, env=environment, stdout=output, stderr=output
+            )
+        text = log.read_text()
+        if status != 0:
+            raise ProofError("\n".join([f"Frama-C failed; see {log}", *text.splitlines()[-8:]]))
+        return text
+
+    def prove(self, group: Group, smoke: bool, include: Path = ROOT / "include") -> Outcome:
+        options = [*OPTIONS, "-wp-session", str(self.work)]
+        options += ["-wp-prover", ",".join(["script", *group.provers])]
+        if group.name == LEMMAS:
+            options += ["-wp-prop=@lemma"]
+        else:
+            options += ["-wp-rte", "-wp-fct", ",".join(group.functions)]
+        if smoke and group.name != LEMMAS:
+            # A call that cannot return leaves dead code after it, which is tested.
+            options += ["-wp-smoke-tests", "-wp-no-smoke-dead-call"]
+            options += ["-wp-smoke-timeout", str(SMOKE_STEPS)]
+        started = time.monotonic()
+        text = self.run(group.name, options, include)
+        outcome = Outcome(
+            {goal: verdict or "Open" for goal, verdict in GOAL.findall(text)},
+            {test: verdict for verdict, test in SMOKE_TEST.findall(text)},
+            time.monotonic() - started,
+        )
+        # Frama-C exits with 0 whatever the verdicts, so they must add up to its own total.
+        count = len(outcome.goals) + len(outcome.smoke_tests)
+        expected = (str(count - len(outcome.failures())), str(count))
+        if count == 0 or TOTAL.findall(text) != [expected]:
+            raise ProofError(f"the verdicts in {self.log(group.name)} do not add up")
+        for warning in WARNING.findall(text):
+            if group.name != LEMMAS and not outcome.failures() and not HARMLESS.search(warning):
+                raise ProofError(warning)
+        return outcome

@@ -1,0 +1,57 @@
+"""The table of goals by function, or the same as TAP."""
+
+from .frama_c import Outcome
+from .sources import LEMMAS, Group
+
+
+def goals_by_function(names: list[str], outcome: Outcome) -> dict[str, list[str]]:
+    """A goal's name starts with its function's, which may itself start with another's."""
+    goals: dict[str, list[str]] = {name: [] for name in names}
+    for goal in outcome.goals:
+        owner = max((name for name in names if goal.startswith(f"{name}_")), key=len)
+        goals[owner].append(goal)
+    return goals
+
+
+class Report:
+    def __init__(self, tap: bool) -> None:
+        self.tap = tap
+        self.checks = self.failed = self.goals = self.proved = self.smoke_tests = 0
+
+    def check(self, passed: bool, name: str, result: str) -> None:
+        self.checks += 1
+        self.failed += not passed
+        if self.tap:
+            line = f"{'ok' if passed else 'not ok'} {self.checks} - {name}: {result.strip()}"
+        else:
+            line = f"{name:<50}{result}{'' if passed else '  FAILED'}"
+        print(line, flush=True)
+
+    def note(self, text: str) -> None:
+        for line in text.splitlines():
+            print(f"# {line}" if self.tap else f"    {line}")
+
+    def group(self, group: Group, outcome: Outcome) -> None:
+        failures = outcome.failures()
+        for name, goals in goals_by_function(group.functions, outcome).items():
+            proved = sum(goal not in failures for goal in goals)
+            self.goals += len(goals)
+            self.proved += proved
+            title = LEMMAS if group.name == LEMMAS else f"{group.name} {name}"
+            self.check(0 < proved == len(goals), title, f"{proved:3} of {len(goals):3} goals")
+        if tests := outcome.smoke_tests:
+            passed = sum(test not in failures for test in tests)
+            self.smoke_tests += len(tests)
+            self.check(
+                passed == len(tests), group.name, f"{passed:3} of {len(tests):3} smoke tests"
+            )
+        for name, verdict in failures.items():
+            self.note(f"{name}: {verdict}")
+        self.note(f"{group.name} took {outcome.seconds:.0f} s")
+
+    def finish(self, seconds: float) -> None:
+        summary = (
+            f"{self.proved} of {self.goals} goals proved, {self.smoke_tests} smoke tests run, "
+            f"{self.failed} checks failed, {seconds:.0f} s"
+        )
+        print(f"# {summary}\n1..{self.checks}" if self.tap else summary)
