@@ -28,7 +28,7 @@ OPTIONS = [
     "-wp-no-filter",
 ]
 
-GOAL = re.compile(r"^\[wp\] \[[^]]+\] (?:Goal )?typed_ref_(\w+)(?: : (\w+))?", re.M)
+GOAL = re.compile(r"^\[wp\] \[[^]]+\] Goal (?:typed_ref_)?(\w+)(?: : (\w+))?", re.M)
 SMOKE_TEST = re.compile(r"^\[wp\] \[(\w+)\] Smoke-test typed_ref_(\w+)", re.M)
 TOTAL = re.compile(r"^\[wp\] Proved goals: +(\d+) / (\d+)", re.M)
 WARNING = re.compile(r"^\[.*Warning:.*(?:\n  .*)*", re.M)

@@ -28,6 +28,7 @@ SEARCHES = (
     ["smt.arith.solver=2", "smt.random_seed=1"],
     ["smt.case_split=3"],
 )
+SEARCH_STEPS = 2_000_000
 VARIABLE = r"\((\w+) (?:\w+|\([^()]*\))\)"
 DEFINITION = re.compile(
     r"(?P<head>\(declare-fun (?P<name>\S+) [^;]*;; \S+'def\s+"
@@ -40,9 +41,9 @@ def with_trigger(match: re.Match[str]) -> str:
     return f"{match['head']} (! {match['body']} :pattern (({call})))))\n\n"
 
 
-def verdict(steps: str, goal: str) -> str:
-    for search in SEARCHES:
-        command = [*Z3, *search, f"rlimit={steps}"]
+def verdict(steps: int, goal: str) -> str:
+    for search, left in zip(SEARCHES, range(steps, 0, -SEARCH_STEPS), strict=False):
+        command = [*Z3, *search, f"rlimit={min(left, SEARCH_STEPS)}"]
         answer = subprocess.run(command, input=goal, text=True, stdout=subprocess.PIPE, check=False)
         if answer.stdout != "unknown\n":
             return answer.stdout
@@ -50,4 +51,7 @@ def verdict(steps: str, goal: str) -> str:
 
 
 if __name__ == "__main__":
-    print(verdict(sys.argv[1], DEFINITION.sub(with_trigger, Path(sys.argv[2]).read_text())), end="")
+    print(
+        verdict(int(sys.argv[1]), DEFINITION.sub(with_trigger, Path(sys.argv[2]).read_text())),
+        end="",
+    )
