@@ -77,11 +77,6 @@
         logic integer region_survivors{L}(uint32_t *marks, integer region, integer stride) =
             survivors_below(marks, region, stride, LW_REGION_GRANULES);
 
-        lemma survivors_fit{L}: \forall uint32_t *marks, integer region, stride, end;
-            0 < stride && 0 <= end ==>
-            \let granules = times(stride, survivors_below(marks, region, stride, end));
-            granules < end + stride && granules <= LW_REGION_GRANULES;
-
         lemma survivors_some{L}: \forall uint32_t *marks, integer region, stride, offset, end;
             0 <= offset < end && survives(marks, region, stride, offset) ==>
             survivors_below(marks, region, stride, end) > 0;
@@ -89,11 +84,23 @@
         lemma survivors_none{L}: \forall uint32_t *marks, integer region, stride, end;
             (\forall integer offset; 0 <= offset < end ==> !survives(marks, region, stride, offset))
             ==> survivors_below(marks, region, stride, end) == 0;
+    } */
 
-        lemma survivors_are_cells{L}: \forall uint32_t *marks, integer region, stride;
-            0 < stride ==>
-            \let count = region_survivors(marks, region, stride);
-            0 <= count <= LW_REGION_GRANULES / stride && times(stride, count) <= LW_REGION_GRANULES;
+/* As a lemma, this would bring a product into a goal for each step of the recursion. */
+/*@ ghost
+    /@ requires 0 < stride;
+       assigns \nothing;
+       ensures \let count = region_survivors(marks, region, stride);
+           count <= LW_REGION_GRANULES / stride <= LW_REGION_GRANULES &&
+           times(stride, count) <= LW_REGION_GRANULES; @/
+    void survivors_are_cells(uint32_t *marks, uint32_t region, uint32_t stride) {
+        /@ loop invariant end <= LW_REGION_GRANULES;
+           loop invariant \let count = survivors_below(marks, region, stride, end);
+               times(stride, count) < end + stride && times(stride, count) <= LW_REGION_GRANULES;
+           loop assigns end;
+           loop variant LW_REGION_GRANULES - end; @/
+        for (uint32_t end = 0; end < LW_REGION_GRANULES; end++) {
+        }
     } */
 
 #endif

@@ -1,5 +1,5 @@
 /* The offers that the sweep makes are true: a region's cells are its survivors and its vacancies.
-   The last lemma leads from the sweep's postconditions to the precondition of lw_offer_cell. */
+   The last two lemmas lead from the sweep's postconditions to the precondition of lw_offer_cell. */
 #ifndef LW_PROOFS_THEORY_SWEPT_OFFERS_H
 #define LW_PROOFS_THEORY_SWEPT_OFFERS_H
 
@@ -47,18 +47,21 @@
             only_cells(vacant, stride) && bits_in_words(vacant, LW_REGION_BITMAP_WORDS) ==
                 LW_REGION_GRANULES / stride - region_survivors(marks, region, stride);
 
+        lemma swept_words_list{L}: \forall uint32_t *vacant, *marks, integer region, stride;
+            (\forall integer word; 0 <= word < LW_REGION_BITMAP_WORDS ==>
+                unmarked_cells(region_word(vacant, region, word),
+                               region_word(marks, region, word), stride, word)) ==>
+            lists_vacancies(vacant + LW_REGION_BITMAP_WORDS * region, marks, region, stride);
+
         lemma swept_offer_is_true{L}:
             \forall lw_heap_view heap, uint32_t *marks, integer size_class, offer;
             \let region = offer_region(offer);
             \let stride = class_granules(size_class);
             valid_bitmap(heap, heap.vacant) && region < heap.regions &&
             0 <= size_class < LW_CLASS_COUNT &&
-            (\forall integer word; 0 <= word < LW_REGION_BITMAP_WORDS ==>
-                unmarked_cells(region_word(heap.vacant, region, word),
-                               region_word(marks, region, word), stride, word)) &&
+            lists_vacancies(OFFER_BITMAP(heap, offer), marks, region, stride) &&
             offer_vacancies(offer) ==
                 class_cells(size_class) - region_survivors(marks, region, stride) ==>
-            lists_vacancies(OFFER_BITMAP(heap, offer), marks, region, stride) &&
             true_offer(heap, size_class, offer);
     } */
 

@@ -99,6 +99,7 @@ LW_CORE lw_swept lw_sweep_region(lw_collector collector, uint32_t region, uint32
     } else if (use != LW_USE_FREE && survivors > 0) {
         uint32_t vacancies = lw_class_cells(use - LW_USE_CLASS) - survivors;
         uint32_t stride = lw_class_granules(use - LW_USE_CLASS);
+        /*@ ghost survivors_are_cells(collector.marks, region, stride); */
         /*@ assert survivors * stride == times(stride, survivors); */
         swept.usage = lw_usage(survivors, survivors * stride);
         swept.offer = vacancies > 0 ? lw_offer(region, vacancies) : 0;
@@ -125,6 +126,8 @@ LW_CORE uint32_t lw_offers_reserve(lw_collector collector, uint32_t size_class, 
 /*@ requires in_range: size_class < LW_CLASS_COUNT && place < collector.heap.regions;
     requires \valid(collector.heap.offers + (0 .. LW_CLASS_COUNT * collector.heap.regions - 1));
     assigns collector.heap.offers[times(collector.heap.regions, size_class) + place];
+    ensures in_table: 0 <= times(collector.heap.regions, size_class) + place <
+        LW_CLASS_COUNT * collector.heap.regions;
     ensures placed:
         collector.heap.offers[times(collector.heap.regions, size_class) + place] == offer; */
 LW_CORE void lw_offer_place(lw_collector collector, uint32_t size_class, uint32_t place,
