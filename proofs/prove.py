@@ -19,7 +19,8 @@ def run(arguments: argparse.Namespace, report: Report) -> None:
     frama_c = FramaC(arguments.build.resolve() / "wp")
     audit(frama_c)
     smoke = not arguments.quick
-    with ThreadPoolExecutor(arguments.jobs) as pool:
+    # Frama-C sleeps for much of the time that it waits for a prover.
+    with ThreadPoolExecutor(2 * arguments.jobs) as pool:
         outcomes = pool.map(lambda group: frama_c.prove(group, smoke), chosen)
         for group, outcome in zip(chosen, outcomes, strict=True):
             report.group(group, outcome)
@@ -32,7 +33,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("functions", nargs="*", help="prove only these; 'lemma' is the lemmas")
     parser.add_argument("--build", type=Path, default=ROOT / "build" / "proofs", help="for logs")
-    parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="provers at once")
+    parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="cores to use")
     parser.add_argument("--quick", action="store_true", help="leave out the smoke tests")
     parser.add_argument("--tap", action="store_true", help="print TAP in place of the table")
     arguments = parser.parse_args()

@@ -26,15 +26,25 @@ OPTIONS = [
     *("-wp-model", "Typed+ref", "-wp-check-memory-model"),
     # The filter drops what a store of a whole struct says.
     "-wp-no-filter",
+    # Pruning branches takes longer than proving them.
+    "-wp-no-pruning",
 ]
+SMOKE_ONLY = [
+    *("-wp-smoke-tests", "-wp-smoke-timeout", str(SMOKE_STEPS)),
+    # A call that cannot return leaves dead code after it, which is tested.
+    "-wp-no-smoke-dead-call",
+    "-wp-prop=-@ensures,-@requires,-@assert,-@invariant,-@assigns,-@variant,-@terminates",
+]
+# A larger nursery saves a quarter of Frama-C's time.
+OCAML_HEAP = "s=16M,o=300"
 
 GOAL = re.compile(r"^\[wp\] \[[^]]+\] Goal (?:typed_ref_)?(\w+)(?: : (\w+))?", re.M)
 SMOKE_TEST = re.compile(r"^\[wp\] \[(\w+)\] Smoke-test typed_ref_(\w+)", re.M)
 TOTAL = re.compile(r"^\[wp\] Proved goals: +(\d+) / (\d+)", re.M)
 WARNING = re.compile(r"^\[.*Warning:.*(?:\n  .*)*", re.M)
 # The first says that termination is to be proved. The second is about port functions without a
-# contract, and the audit keeps the proofs away from those.
-HARMLESS = re.compile("Missing terminates clause|Neither code nor specification")
+# contract, and the audit keeps the proofs away from those. A file may have no smoke test.
+HARMLESS = re.compile("Missing terminates clause|Neither code nor specification|No goal generated")
 
 
 @dataclass
@@ -45,9 +55,9 @@ class Outcome:
     smoke_tests: dict[str, str]
     seconds: float
 
-    def failures(self) -> dict[str, str]:
-        verdicts = self.goals | self.smoke_tests
-        return {name: word for name, word in verdicts.items() if word not in ("Valid", "Passed")}
+
+def failures(verdicts: dict[str, str]) -> dict[str, str]:
+    return {name: word for name, word in verdicts.items() if word not in ("Valid", "Passed")}
 
 
 def script(steps: list[list[str]]) -> list[object]:
@@ -102,6 +112,7 @@ class FramaC:
         flags = shlex.join([f"-I{include}", f"-I{ROOT}", '-DLW_PORT_HEADER="proofs/port.h"'])
         command = ["frama-c", "-machdep", "x86_64", f"-cpp-extra-args={flags}", "proofs/core.c"]
         environment = os.environ | {"WHY3CONFIG": str(self.work / "why3.conf"), "PWD": str(ROOT)}
+        environment["OCAMLRUNPARAM"] = OCAML_HEAP
         log = self.log(name)
         with log.open("w") as output:
             status = subprocess.call(
@@ -112,30 +123,28 @@ class FramaC:
             raise ProofError("\n".join([f"Frama-C failed; see {log}", *text.splitlines()[-8:]]))
         return text
 
-    def prove(self, group: Group, smoke: bool, include: Path = ROOT / "include") -> Outcome:
-        options = [*OPTIONS, "-wp-session", str(self.work)]
-        options += ["-wp-prover", ",".join(["script", *group.provers])]
-        if group.name == LEMMAS:
-            options += ["-wp-prop=@lemma"]
-        else:
-            options += ["-wp-rte", "-wp-fct", ",".join(group.functions)]
-        if smoke and group.name != LEMMAS:
-            # A call that cannot return leaves dead code after it, which is tested.
-            options += ["-wp-smoke-tests", "-wp-no-smoke-dead-call"]
-            options += ["-wp-smoke-timeout", str(SMOKE_STEPS)]
-        started = time.monotonic()
-        text = self.run(group.name, options, include)
-        outcome = Outcome(
-            {goal: verdict or "Open" for goal, verdict in GOAL.findall(text)},
-            {test: verdict for verdict, test in SMOKE_TEST.findall(text)},
-            time.monotonic() - started,
-        )
+    def verdicts(self, name: str, options: list[str], include: Path) -> dict[str, str]:
+        text = self.run(name, [*OPTIONS, "-wp-session", str(self.work), *options], include)
+        verdicts = {goal: verdict or "Open" for goal, verdict in GOAL.findall(text)}
+        verdicts |= {test: verdict for verdict, test in SMOKE_TEST.findall(text)}
         # Frama-C exits with 0 whatever the verdicts, so they must add up to its own total.
-        count = len(outcome.goals) + len(outcome.smoke_tests)
-        expected = (str(count - len(outcome.failures())), str(count))
-        if count == 0 or TOTAL.findall(text) != [expected]:
-            raise ProofError(f"the verdicts in {self.log(group.name)} do not add up")
+        passed = len(verdicts) - len(failures(verdicts))
+        if (TOTAL.findall(text) or [("0", "0")]) != [(str(passed), str(len(verdicts)))]:
+            raise ProofError(f"the verdicts in {self.log(name)} do not add up")
         for warning in WARNING.findall(text):
-            if group.name != LEMMAS and not outcome.failures() and not HARMLESS.search(warning):
+            if name != LEMMAS and passed == len(verdicts) and not HARMLESS.search(warning):
                 raise ProofError(warning)
-        return outcome
+        return verdicts
+
+    def prove(self, group: Group, smoke: bool, include: Path = ROOT / "include") -> Outcome:
+        started = time.monotonic()
+        functions = ["-wp-rte", "-wp-fct", ",".join(group.functions)]
+        selection = ["-wp-prop=@lemma"] if group.name == LEMMAS else functions
+        provers = ["-wp-prover", ",".join(["script", *group.provers])]
+        goals = self.verdicts(group.name, [*selection, *provers], include)
+        tests = {}
+        if smoke and group.name != LEMMAS:
+            options = [*functions, *SMOKE_ONLY, "-wp-prover", group.provers[0]]
+            found = self.verdicts(f"{group.name}-smoke", options, include)
+            tests = {name: verdict for name, verdict in found.items() if "_wp_smoke_" in name}
+        return Outcome(goals, tests, time.monotonic() - started)

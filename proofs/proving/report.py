@@ -1,6 +1,6 @@
 """The table of goals by function, or the same as TAP."""
 
-from .frama_c import Outcome
+from .frama_c import Outcome, failures
 from .sources import LEMMAS, Group
 
 
@@ -32,20 +32,20 @@ class Report:
             print(f"# {line}" if self.tap else f"    {line}")
 
     def group(self, group: Group, outcome: Outcome) -> None:
-        failures = outcome.failures()
+        failed = failures(outcome.goals | outcome.smoke_tests)
         for name, goals in goals_by_function(group.functions, outcome).items():
-            proved = sum(goal not in failures for goal in goals)
+            proved = sum(goal not in failed for goal in goals)
             self.goals += len(goals)
             self.proved += proved
             title = LEMMAS if group.name == LEMMAS else f"{group.name} {name}"
             self.check(0 < proved == len(goals), title, f"{proved:3} of {len(goals):3} goals")
         if tests := outcome.smoke_tests:
-            passed = sum(test not in failures for test in tests)
+            passed = sum(test not in failed for test in tests)
             self.smoke_tests += len(tests)
             self.check(
                 passed == len(tests), group.name, f"{passed:3} of {len(tests):3} smoke tests"
             )
-        for name, verdict in failures.items():
+        for name, verdict in failed.items():
             self.note(f"{name}: {verdict}")
         self.note(f"{group.name} took {outcome.seconds:.0f} s")
 

@@ -60,6 +60,7 @@ void cover_items(lw_collector collector, lw_phase phase) {
 void theorem_round(lw_collector collector, lw_phase phase) {
     lw_tally *tally = &collector.control->tallies[phase.tally];
     begin_round(tally);
+    /* Any blank log will do to empty these. */
     /*@ ghost queued = queue_place = list_place = asides = handed_out, chunks_housed = 0; */
     cover_items(collector, phase);
     end_round(tally);
