@@ -12,7 +12,8 @@ check: ## explore the core with SPIN; takes MODEL, SEARCH and bounds such as LAN
 		$(call given,PROPERTY,--property=) $(call given,JOBS,--jobs=) \
 		$(call given,MAX_SECONDS,--seconds=) $(call given,MAX_MEGABYTES,--megabytes=) \
 		$(call given,MAX_DEPTH,--depth=) \
-		$(foreach bound,$(sort $(CHECK_BOUNDS)),$(call given,$(bound),$(bound)=))
+		$(foreach bound,$(sort $(CHECK_BOUNDS)),$(call given,$(bound),$(bound)=)) \
+		$(if $(filter command line,$(origin BOUNDS)),$(BOUNDS))
 
 FORMAL_SUITES += '$(CHECK) --quick --tap'
 

@@ -23,7 +23,7 @@ OPTIONS = [
     *("-wp", "-wp-par", "1", "-wp-cache", "none", "-wp-timeout", str(GOAL_STEPS)),
     *("-wp-definitions-terminate", "-wp-declarations-terminate"),
     # A lane's scan is its own variable. Callers must prove what that asks of the pointer.
-    *("-wp-model", "Typed+ref", "-wp-check-memory-model"),
+    *("-wp-model", "Typed+ref", "-wp-check-memory-model", "-wp-no-warn-memory-model"),
     # The filter drops what a store of a whole struct says.
     "-wp-no-filter",
     # Pruning branches takes longer than proving them.
