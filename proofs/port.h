@@ -1,4 +1,4 @@
-/* The prover's port. Its contracts are all that the proofs assume. */
+/* The prover's port. Its contracts, and those in port/, are all that the proofs assume. */
 #ifndef LW_PROOFS_PORT_H
 #define LW_PROOFS_PORT_H
 
@@ -46,7 +46,7 @@ void lw_prefetch(const uint32_t *word);
 void lw_require(bool condition);
 #define LW_REQUIRE(condition) lw_require(condition)
 
-/* No contracts yet: a proof that reaches one of these fails. */
+/* Without a contract from port/, a proof that reaches one of these fails. */
 uint32_t lw_load_relaxed_device(const uint32_t *word);
 uint32_t lw_fetch_or_relaxed_device(uint32_t *word, uint32_t bits);
 uint64_t lw_load64_relaxed_device(const uint64_t *word);

@@ -40,7 +40,7 @@ void cover(lw_collector collector, lw_phase phase, lw_phase_kind last) {
     assigns COLLECTING;
     assigns round_tally \from collector;
     ensures sweep_exact: \result != 0 ==> garbage_is_vacant(collector.heap);
-    ensures frees_exactly: \result != 0 ==> dead_regions_free(collector.heap);
+    ensures garbage_reusable: \result != 0 ==> dead_regions_free(collector.heap);
     ensures runs_are_the_free_regions:
         \result != 0 ==> runs_are_free(collector.heap) && free_are_in_runs(collector.heap);
     ensures objects_untouched: user_memory_kept && (\result == 0 ==> uses_kept(collector.heap));

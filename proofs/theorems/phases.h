@@ -71,7 +71,7 @@ void cover_sweep_phase(lw_collector collector, lw_phase phase, lw_phase_kind las
             (holds_live(region) ==> holds_marked(collector, region)); */
     theorem_sweep(collector, phase);
     /*@ assert sweep_exact: garbage_is_vacant(collector.heap); */
-    /*@ assert frees_exactly: dead_regions_free(collector.heap); */
+    /*@ assert garbage_reusable: dead_regions_free(collector.heap); */
     /*@ assert same_bits{Marked, Here}(collector.deferred); */
     /*@ assert user_memory_kept && bitmap_clear(collector.deferred); */
     /*@ assert tally_clear(collector, (phase.tally + 1) % 3); */
