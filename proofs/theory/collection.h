@@ -82,6 +82,7 @@
 /*@ predicate ready_for{L}(lw_collector collector, lw_phase phase, integer last) =
         READY_FOR(phase, last);
 
+    // The lead has done its step of the phase.
     predicate led{L}(lw_collector collector, lw_phase phase) =
         tally_clear(collector, (phase.tally + 1) % 3) &&
         (IS(phase, ROOTS) ==> no_offers(collector.heap.pool));

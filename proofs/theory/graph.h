@@ -28,6 +28,7 @@
 
     logic integer first_slot(integer ref) = 2 * ref - 2;
 
+    // Written so that it unfolds only where stated_slots appears.
     predicate slots_as_stated = \forall integer granule; \let slots = stated_slots(granule);
         slot_count(2 * granule + 2) == (slots + 2 <= 4 * (graph_granules - granule) ? slots : 0);
 

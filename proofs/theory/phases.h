@@ -19,6 +19,7 @@
         collector.control->tallies[tally].found == 0 &&
         collector.control->tallies[tally].arrays == 0;
 
+    // `counts` is the tally's word of arrays and chunks.
     predicate takes_up(lw_collector collector, lw_phase last, integer found, integer counts,
                        lw_phase next) =
         \let arrays = counts / 0x100000000;
@@ -62,6 +63,7 @@
 
     predicate marks_have_winners{L} = \forall integer ref; marked(ref) ==> claimed(ref);
 
+    // A round without a win queues nothing, and lists at least one of the waiting objects.
     logic integer rounds_left(lw_phase phase, integer won, integer deferred) =
         (graph_granules - won) * 0x400000000 + phase.frontier + deferred; */
 

@@ -41,12 +41,14 @@
         \at(wins, Before) <= \at(wins, After) &&
         \at(unlisted - reserved, After) <= \at(unlisted - reserved, Before);
 
+    // What the counters hold beyond what wins have paid for. Opening an item adds at most one.
     logic integer debt{L} = additions + reserved - wins;
 
     predicate can_open{L}(integer objects) = debt + objects + graph_granules <= UINT32_MAX;
 
     predicate dealt_with{L}(integer ref, integer word) = followed(word) || passed_on(ref);
 
+    // Every object won in between has been scanned or passed on.
     predicate advanced{Before, After} =
         logs_grow{Before, After} && \at(reserved - wins, After) <= \at(reserved - wins, Before) &&
         \forall integer ref, word; is_slot(ref, word) ==>
@@ -63,6 +65,7 @@
     predicate chunks_covered{L}(lw_phase phase) =
         \forall integer rank, word; listed_slot(phase, rank, word) ==> followed(word);
 
+    // A bit that was set before the exchange does not count: it may be the one that was taken.
     predicate not_dropped{L}(integer ref, integer word) =
         followed(word) || list_place.at[ref] != 0 || put_late.at[ref] != 0;
 

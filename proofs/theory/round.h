@@ -58,6 +58,7 @@
             collector.arrays[index].array == listed.at[rank] &&
             collector.arrays[index].chunks_before == range_first.at[rank];
 
+    // What the round reads is as it began, and what it wrote is as the logs say.
     predicate memory_kept{L}(lw_collector collector, lw_phase phase) =
         user_memory_kept && old_queue_kept(collector, phase) && old_list_kept(collector, phase) &&
         new_queue_kept(collector, phase) && new_list_kept(collector, phase);
@@ -76,6 +77,7 @@
             0 <= rank < collector.array_capacity && range_end.at[rank] != 0 &&
             listed.at[rank] == ref);
 
+    // If anything was deferred, the tally will be over its room.
     predicate overflow_shown{L}(lw_collector collector, lw_phase phase) =
         places_end > queue_room(collector, phase) || ranks_end > collector.array_capacity ||
         blank(put);
@@ -83,9 +85,11 @@
     predicate passed_on{L}(integer ref) =
         queue_place.at[ref] != 0 || list_place.at[ref] != 0 || put.at[ref] != 0;
 
+    // An array that was just taken from the bitmap must go back after the exchange.
     predicate set_aside{L}(integer ref) = list_place.at[ref] != 0 ||
         (put.at[ref] != 0 && (word_of(ref) == own_word ==> put_late.at[ref] != 0));
 
+    // Each try at the list defers at most one array, and the first in rank defers none.
     logic integer unlisted{L} = puts + one_if(range_end.at[0]) - additions;
 
     predicate old_list_sorted{L}(lw_phase phase) =

@@ -27,6 +27,12 @@
 #define CAN_SPEND(scan) (SPENT(scan) + graph_granules <= UINT32_MAX && \
     \forall integer ref; SPENT_ON(scan, ref) <= 2)
 
+/* In the postcondition of a step. */
+#define OWED(ref) ((claimed(ref) && !\old(claimed(ref))) || (ref != 0 && ref == \old(scan->kept)))
+#define STEP_PAID (HELD(\result) <= wins - \old(wins) && \
+    HELD(\result) + SPENT(*scan) <= \old(SPENT(*scan)))
+#define STEP_PAID_EACH (\forall integer ref; SPENT_ON(*scan, ref) <= \old(SPENT_ON(*scan, ref)))
+
 /* A loop has moved at most one object from the window to `kept`, and only if that was null. */
 #define KEEPS_ONE(window, kept) (\let before = \at(window, LoopEntry); \
     (kept == \at(kept, LoopEntry) && EACH_SLOT(done, window.ref[done] == before.ref[done])) || \

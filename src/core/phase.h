@@ -84,7 +84,12 @@ LW_CORE lw_phase lw_phase_after_marking(lw_collector collector, lw_phase last, l
     requires last.tally < LW_TALLIES && last.side < 2;
     requires is_marking(last) ==> last.frontier <= collector.queue_capacity;
     assigns \nothing;
-    ensures follows(collector, last, \result); */
+    ensures follows(collector, last, \result);
+    ensures survey_decides: \let tally = collector.control->tallies + last.tally;
+        \let free_bytes =
+            collector.heap.regions * LW_REGION_BYTES - tally->usage % 0x100000000 * 16;
+        last.kind == LW_PHASE_SURVEY && free_bytes >= 0 ==>
+        (\result.kind == LW_PHASE_ROOTS <==> tally->flag != 0 || free_bytes < min_free_bytes); */
 LW_CORE lw_phase lw_phase_next(lw_collector collector, lw_phase last, uint64_t min_free_bytes) {
     lw_tally tally = collector.control->tallies[last.tally];
     lw_phase next = lw_phase_blank(LW_PHASE_DONE, (last.tally + 1) % LW_TALLIES, 1 - last.side);

@@ -54,7 +54,7 @@ LW_CORE uint32_t lw_scannable_slots(lw_heap_view heap, uint32_t granule, uint32_
     ensures ASIDES_GROW(Pre) && ONE_ASIDE(object);
     ensures SOUND_SCAN(\result) && \result.kept == 0;
     ensures nothing_lost: OPENS(\result, object) || set_aside(object);
-    ensures \result.list_steps == list_steps; */
+    ensures steps_given: \result.list_steps == list_steps; */
 LW_CORE lw_scan lw_scan_object(lw_collector collector, lw_phase phase, lw_ref object,
                                uint32_t list_steps) {
     LW_REQUIRE(lw_points_into(collector.heap, object));
@@ -133,8 +133,8 @@ LW_CORE lw_scan lw_scan_chunk(lw_collector collector, lw_phase phase, uint32_t c
         scan->slots == \max(\old(scan->slots) - LW_WINDOW, 0) && SOUND_SCAN(*scan);
     ensures every_slot: EACH_SLOT(slot, \result.ref[slot] == WINDOW_SLOT(\old(*scan), slot));
     ensures no_slot_skipped: \forall integer word; AHEAD_OF(\old(*scan), word) ==>
-        AHEAD_OF(*scan, word) || (is_ref(slot_value(word)) ==>
-            IN_WINDOW(\result, slot_value(word))); */
+        AHEAD_OF(*scan, word) || !is_ref(slot_value(word)) ||
+        IN_WINDOW(\result, slot_value(word)); */
 LW_CORE lw_window lw_scan_advance(lw_collector collector, lw_scan *scan) {
     LW_REQUIRE(scan->slots > 0);
     lw_granule next = {{0, 0, 0, 0}};
@@ -170,11 +170,10 @@ LW_CORE lw_window lw_scan_advance(lw_collector collector, lw_scan *scan) {
     ensures only_reachable_marked && CLAIMS_GROW(Pre) && ASIDES_GROW(Pre);
     ensures SOUND_SCAN(*scan) && SETTLED_SCAN(*scan);
     ensures claimed_once: NEWLY_WON(\result) && DISTINCT(\result);
-    ensures nothing_lost: \forall integer ref; claimed(ref) && !\old(claimed(ref)) ||
-        (ref != 0 && ref == \old(scan->kept)) ==> IN_WINDOW(\result, ref) || IN_HAND(*scan, ref);
-    ensures counts: HELD(\result) <= wins - \old(wins) &&
-        HELD(\result) + SPENT(*scan) <= \old(SPENT(*scan));
-    ensures \forall integer ref; SPENT_ON(*scan, ref) <= \old(SPENT_ON(*scan, ref));
+    ensures nothing_lost:
+        \forall integer ref; OWED(ref) ==> IN_WINDOW(\result, ref) || IN_HAND(*scan, ref);
+    ensures paid_by_wins: STEP_PAID;
+    ensures paid_by_own_win: STEP_PAID_EACH;
     ensures marked_now: EACH_SLOT(slot, window.ref[slot] != 0 ==> marked(window.ref[slot]));
     ensures goes_on: SAME_PLACE(*scan, \old(*scan)) ||
         (\old(scan->slots) == 0 && scan->list_steps < \old(scan->list_steps)); */
@@ -219,11 +218,10 @@ LW_CORE lw_window lw_scan_list_step(lw_collector collector, lw_phase phase, lw_s
     ensures only_reachable_marked && CLAIMS_GROW(Pre) && ASIDES_GROW(Pre);
     ensures SOUND_SCAN(*scan) && SETTLED_SCAN(*scan);
     ensures claimed_once: NEWLY_WON(\result) && DISTINCT(\result);
-    ensures nothing_lost: \forall integer ref; claimed(ref) && !\old(claimed(ref)) ||
-        (ref != 0 && ref == \old(scan->kept)) ==> IN_WINDOW(\result, ref) || IN_HAND(*scan, ref);
-    ensures counts: HELD(\result) <= wins - \old(wins) &&
-        HELD(\result) + SPENT(*scan) <= \old(SPENT(*scan));
-    ensures \forall integer ref; SPENT_ON(*scan, ref) <= \old(SPENT_ON(*scan, ref));
+    ensures nothing_lost:
+        \forall integer ref; OWED(ref) ==> IN_WINDOW(\result, ref) || IN_HAND(*scan, ref);
+    ensures paid_by_wins: STEP_PAID;
+    ensures paid_by_own_win: STEP_PAID_EACH;
     ensures no_slot_skipped: \forall integer word; AHEAD_OF(\old(*scan), word) ==>
         followed(word) || AHEAD_OF(*scan, word);
     ensures progress: WORK_LEFT(*scan) < WORK_LEFT(\old(*scan)); */
