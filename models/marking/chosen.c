@@ -47,7 +47,7 @@ static const heap_plan heaps[] = {
     /* 5: an array of two chunks, which a pair races with. */
     {1, "AB", 4, {ARRAY(TWO_CHUNKS, 0, 'C', 'D'), PAIR('C', 'A'), PAIR('A', 0), LEAF}},
     /* 6: two arrays in one round, which can overflow the list of arrays. */
-    {1, "AB", 4, {ARRAY(ONE_CHUNK, 0, 'B', 'C'), ARRAY(TWO_CHUNKS, 0, 'C', 'D'), LEAF, LEAF}},
+    {1, "AB", 4, {ARRAY(ONE_CHUNK, 0, 'B', 'D'), ARRAY(TWO_CHUNKS, 0, 'C', 'D'), LEAF, LEAF}},
     /* 7: a list that runs into an array of two regions, and a large object that is garbage. */
     {1,
      "A",
