@@ -19,7 +19,7 @@ def test_every_property_has_a_twin_and_is_in_the_manual():
     properties = set(re.findall(r'(?:model_require|verdict_fail)\(\s*"(\w+)"', sources))
     plans = [tomllib.loads(path.read_text()) for path in MODELS.glob("*/checks.toml")]
     assert {twin["breaks"] for plan in plans for twin in plan["twin"]} == properties
-    manual = (REPOSITORY / "docs/model-checking.md").read_text()
+    manual = (REPOSITORY / "docs/verification.md").read_text()
     assert {name for name in properties if f"| `{name}` |" not in manual} == set()
 
 

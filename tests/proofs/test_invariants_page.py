@@ -1,7 +1,6 @@
 """docs/verification.md must name what the models, the contracts and the verifier really check."""
 
 import re
-import tomllib
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -11,12 +10,6 @@ LISTED = set(re.findall(r"^\| `(\w+)` \|", PAGE, re.M)) - {"lw_heap_verify"}
 
 def text_of(*patterns):
     return "".join(path.read_text() for pattern in patterns for path in ROOT.glob(pattern))
-
-
-def test_every_model_checked_property_is_listed():
-    plans = [tomllib.loads(path.read_text()) for path in ROOT.glob("models/*/checks.toml")]
-    broken = {twin["breaks"] for plan in plans for twin in plan["twin"]}
-    assert broken and broken <= LISTED
 
 
 def test_every_listed_invariant_is_checked_somewhere():
