@@ -5,7 +5,7 @@ ARCH ?= sm_75 sm_80 sm_90
 CFLAGS ?= -O2 -g
 NVCCFLAGS ?= -O3 -lineinfo
 
-INCLUDES := -Iinclude -Isrc
+INCLUDES := -Iinclude -Isrc -I$(BUILD)/generated
 DEFINES := -D_DEFAULT_SOURCE $(if $(IS_CHECKED),-DLW_CHECKED)
 WARNINGS := -Wall -Wextra -Wconversion -Werror
 LIBS := -lz -lm
@@ -49,6 +49,14 @@ $(BUILD)/obj/%.c.o: %.c $(BUILD)/flags
 $(BUILD)/obj/%.cu.o: %.cu $(BUILD)/flags
 	@mkdir -p $(@D)
 	$(COMPILE_CUDA) -MMD -MP -c $< -o $@
+
+# A card's description is flat JSON with a key on each line, which reads as C's initializer.
+CARDS := $(sort $(wildcard cards/*.json))
+KNOWN_CARDS := $(BUILD)/generated/known_cards.inc
+$(KNOWN_CARDS): $(CARDS)
+	@mkdir -p $(@D)
+	sed -E 's/^ *"(\w+)":/.\1 =/; s/^\{/{.gpu = -1,/; s/^\}/},/' $^ >$@
+$(BUILD)/obj/src/cost/card.c.o tidy/src/cost/card.c: $(KNOWN_CARDS)
 
 # A quick look at the core alone, as for a mutant.
 .PHONY: compile-core

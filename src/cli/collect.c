@@ -60,7 +60,7 @@ static const struct option OPTIONS[] = {
 };
 
 static lw_status parse_heap_size(const char *text, uint64_t *bytes, lw_error *error) {
-    LW_TRY(parse_bytes("--heap-size", text, bytes, error));
+    LW_TRY(lw_parse_bytes("--heap-size", text, bytes, error));
     /* The largest heap is one region short of a round number, which is what people type. */
     if (*bytes < LW_HEAP_MIN_BYTES || *bytes > LW_HEAP_MAX_BYTES + LW_REGION_BYTES) {
         return LW_FAIL(error, LW_ERROR_ARGUMENT, "--heap-size must be from %s to %s, not '%s'",
@@ -76,10 +76,10 @@ static lw_status take_option(int code, char **argv, collect_request *request, lw
     case OPTION_ROOT:
         request->root_ids[request->root_count++] = optarg;
         /* A typing error should not have to wait until the file is read. */
-        return parse_number("--root", optarg, &(uint64_t){0}, error);
+        return lw_parse_count("--root", optarg, &(uint64_t){0}, error);
     case OPTION_WHY:
         request->why_ids[request->why_count++] = optarg;
-        return parse_number("--why", optarg, &(uint64_t){0}, error);
+        return lw_parse_count("--why", optarg, &(uint64_t){0}, error);
     case OPTION_SAVE:
         request->save_path = optarg;
         return LW_OK;

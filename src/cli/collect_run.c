@@ -30,7 +30,7 @@ static lw_status find_object(const collect_job *work, const char *option, const 
                              uint32_t *object, lw_error *error) {
     const lw_graph_file *file = work->file;
     uint64_t id = 0;
-    LW_TRY(parse_number(option, typed, &id, error));
+    LW_TRY(lw_parse_count(option, typed, &id, error));
     *object = lw_graph_file_find(file, id);
     size_t count = file->graph.object_count;
     if (*object == LW_NO_INDEX && count == 0) {

@@ -2,19 +2,11 @@
 #ifndef LW_CLI_OPTIONS_H
 #define LW_CLI_OPTIONS_H
 
-#include "runtime/status.h"
-
-#include <stdint.h>
+#include "formats/quantity.h"
 
 /* "gpu", "host" or "auto". */
 const char *device_name(lw_device device);
 lw_status parse_device(const char *text, lw_device *device, lw_error *error);
-
-/* A whole number, in decimal or after 0x in hexadecimal. */
-lw_status parse_number(const char *option, const char *text, uint64_t *number, lw_error *error);
-
-/* A whole number of bytes, or with K, M or G of KiB, MiB or GiB. */
-lw_status parse_bytes(const char *option, const char *text, uint64_t *bytes, lw_error *error);
 
 /* Words what getopt_long refused. `code` is its result, for option letters that begin with ':'. */
 lw_status refuse_option(int code, char *const *argv, lw_error *error);

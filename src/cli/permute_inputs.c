@@ -45,18 +45,6 @@ static lw_status check_indices(const lw_input *input, const lw_npy *indices, lw_
     return LW_OK;
 }
 
-static void swap_bytes(void *items, uint64_t count, uint64_t item_bytes) {
-    for (uint64_t index = 0; index < count; index++) {
-        if (item_bytes == sizeof(uint16_t)) {
-            ((uint16_t *)items)[index] = bswap_16(((uint16_t *)items)[index]);
-        } else if (item_bytes == sizeof(uint32_t)) {
-            ((uint32_t *)items)[index] = bswap_32(((uint32_t *)items)[index]);
-        } else if (item_bytes == sizeof(uint64_t)) {
-            ((uint64_t *)items)[index] = bswap_64(((uint64_t *)items)[index]);
-        }
-    }
-}
-
 static int32_t narrow_index(const lw_npy *indices, uint64_t position) {
     const void *items = indices->data.data;
     bool is_signed = indices->type.kind == 'i';
@@ -70,9 +58,7 @@ static int32_t narrow_index(const lw_npy *indices, uint64_t position) {
    Returns false if memory ran out. */
 static bool take_indices(lw_npy *indices, permutation *order) {
     order->length = indices->shape.lengths[0];
-    if (indices->type.swapped) {
-        swap_bytes(indices->data.data, order->length, indices->type.bytes);
-    }
+    lw_npy_make_native(indices);
     if (indices->type.bytes >= sizeof(int32_t)) {
         bool is_signed = indices->type.kind == 'i';
         order->index_type = indices->type.bytes == sizeof(int32_t)

@@ -36,6 +36,9 @@ lw_status lw_npy_read_header(lw_input *input, lw_npy *array, lw_error *error);
 /* The file must end with the data. */
 lw_status lw_npy_read_data(lw_input *input, lw_npy *array, lw_error *error);
 
+/* Puts the data, but not the header, into this machine's byte order. */
+void lw_npy_make_native(lw_npy *array);
+
 /* Writes `data_bytes` of other data under the array's header, whole or not at all. */
 lw_status lw_npy_write_like(const char *path, const lw_npy *array, const void *data,
                             lw_error *error);

@@ -58,7 +58,9 @@ static unsigned char separator_of(lw_span line) {
 }
 
 /* Where the field that starts at `at` ends: at a separator, a comment or the end of the line. */
-static size_t field_end(lw_span line, size_t at, unsigned char separator) {
+static size_t field_end(const lw_text *text, size_t at) {
+    lw_span line = text->line;
+    unsigned char separator = text->separator;
     size_t start = at;
     bool quoted = false;
     for (; at < line.size; at++) {
@@ -66,7 +68,7 @@ static size_t field_end(lw_span line, size_t at, unsigned char separator) {
         quoted ^= byte == '"' && line.data[start] == '"';
         bool separates = separator == ' ' ? is_blank(byte) : byte == separator;
         bool comments = (at == start || is_blank(line.data[at - 1])) && starts_comment(line, at);
-        if (!quoted && (separates || comments)) {
+        if (!quoted && (separates || (comments && !text->is_table))) {
             break;
         }
     }
@@ -85,14 +87,15 @@ static lw_span unwrap(lw_span field) {
 
 static void split(lw_text *text) {
     lw_span line = text->line;
-    unsigned char separator = separator_of(line);
+    text->separator = text->is_table ? text->separator : separator_of(line);
+    unsigned char separator = text->separator;
     size_t at = 0;
     for (size_t index = 0; index < LW_TEXT_FIELDS; index++) {
         while (at < line.size && is_blank(line.data[at]) &&
                (separator != '\t' || line.data[at] != '\t')) {
             at++;
         }
-        size_t end = field_end(line, at, separator);
+        size_t end = field_end(text, at);
         lw_span field = unwrap((lw_span){line.data + at, end - at});
         if (index == 0 && starts_comment(field, 0)) {
             return; /* a spreadsheet has put a comment in quotes */

@@ -4,12 +4,14 @@
 
 #include "formats/numeral.h"
 
-/* Later fields are ignored; no format here has a use for them. */
-#define LW_TEXT_FIELDS 32U
+/* Later fields are ignored. A profiler's table of all its counters has about 2,000. */
+#define LW_TEXT_FIELDS 4096U
 
 /* Start with only `input` set. The spans last until the next line is read. */
 typedef struct lw_text {
     lw_input *input;
+    unsigned char separator; /* of this line */
+    bool is_table;           /* set it to keep that separator, and to read no comments */
     uint64_t line_number;
     bool ended;                     /* there was no further line */
     lw_span line;                   /* without its ending */

@@ -23,7 +23,7 @@
 /* A read, a staging, a taking and a write. */
 #define BITS_WAVEFRONTS 4.0
 /* A block's steps and barrier add this to the wait for a launch, however short the array. */
-#define BITS_LAUNCHES 1.4
+#define BITS_LAUNCHES 1.05
 /* What a plan may hold for an element, apart from its scratch array. */
 #define MOST_TABLE_BYTES 8.0
 /* From this length on, planning may take at most so many gathers. Shorter plans are cheap. */
@@ -103,7 +103,7 @@ static lw_load tiled_load(const lw_permute_plan *plan, lw_scatter scatter) {
     double length = (double)plan->info.length;
     double bytes = array_bytes(plan);
     return (lw_load){.launches = TILED_LAUNCHES,
-                     .streamed_bytes = 4 * bytes - fmin(bytes, plan->card.l2_bytes) +
+                     .streamed_bytes = 4 * bytes - fmin(bytes, lw_card_kept_bytes(&plan->card)) +
                                        length * tiled_table_bytes(scatter),
                      .fetches = length * scatter.runs * FETCHES_PER_RUN,
                      .sectors = length * scatter.runs,

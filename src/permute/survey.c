@@ -92,7 +92,8 @@ static void add_window(window *sample, const lw_permute_plan *plan, uint32_t til
     uint32_t in_fetch = LW_FETCH_BYTES / (uint32_t)bytes;
     uint32_t in_sector = (in_fetch + 1) / 2;
     sample->range = range_of(sample);
-    double miss_rate = 1 - plan->card.l2_bytes / ((sample->range + 1.0) * (double)bytes);
+    double miss_rate =
+        1 - lw_card_kept_bytes(&plan->card) / ((sample->range + 1.0) * (double)bytes);
     if (miss_rate > 0) {
         double fetches = pieces_per_element(sample, WINDOW, 1, in_fetch);
         scatter->extra_fetches += weight * fmax(0, fetches - 1.0 / in_fetch) * miss_rate;

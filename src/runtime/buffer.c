@@ -1,5 +1,7 @@
 #include "runtime/buffer.h"
 
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -37,6 +39,20 @@ bool lw_buffer_append(lw_buffer *buffer, const void *data, size_t size) {
         memcpy(room, data, size);
     }
     return room != NULL;
+}
+
+void lw_buffer_print(lw_buffer *buffer, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    size_t room = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    va_end(arguments);
+    char *text = room > 0 ? lw_buffer_extend(buffer, room) : NULL;
+    if (text != NULL) {
+        va_start(arguments, format);
+        (void)vsnprintf(text, room, format, arguments);
+        va_end(arguments);
+        buffer->size--;
+    }
 }
 
 void *lw_buffer_release(lw_buffer *buffer) {

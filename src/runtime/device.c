@@ -25,6 +25,12 @@ lw_status lw_gpu_read_limits(lw_gpu_limits *limits, lw_error *error) {
     (void)limits;
     return LW_FAIL(error, LW_ERROR_NO_GPU, "Lanewise was built without nvcc");
 }
+
+lw_status lw_gpu_read_rates(double *cycles_per_ns, double *peak_bytes_per_ns, lw_error *error) {
+    (void)cycles_per_ns;
+    (void)peak_bytes_per_ns;
+    return lw_gpu_read_limits(NULL, error);
+}
 #endif
 
 lw_status lw_device_choose(lw_device wanted, lw_device_info *info, lw_error *error) {

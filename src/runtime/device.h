@@ -54,12 +54,12 @@ typedef struct lw_gpu_limits {
     uint32_t multiprocessors;
     uint32_t shared_bytes; /* the most that a block can have */
     uint32_t l2_bytes;
-    double cycles_per_ns;
-    double peak_bytes_per_ns;
 } lw_gpu_limits;
 
 /* Of the current card. */
 lw_status lw_gpu_read_limits(lw_gpu_limits *limits, lw_error *error);
+/* A card that does not tell its clocks leaves the caller's figures. */
+lw_status lw_gpu_read_rates(double *cycles_per_ns, double *peak_bytes_per_ns, lw_error *error);
 
 /* `device` is what lw_device_choose chose. */
 const lw_device_ops *lw_device_ops_for(lw_device device);

@@ -35,26 +35,36 @@ int lw_gpu_probe(char *text, size_t size) {
     return 1;
 }
 
+static const char READING[] = "reading the GPU's properties";
+
 lw_status lw_gpu_read_limits(lw_gpu_limits *limits, lw_error *error) {
-    const char *doing = "reading the GPU's properties";
     cudaDeviceProp card;
-    int core_khz = 0;
-    int memory_khz = 0;
-    LW_TRY(lw_cuda_status(cudaGetDevice(&limits->gpu), doing, error));
-    int gpu = limits->gpu;
-    LW_TRY(lw_cuda_status(cudaGetDeviceProperties(&card, gpu), doing, error));
-    LW_TRY(
-        lw_cuda_status(cudaDeviceGetAttribute(&core_khz, cudaDevAttrClockRate, gpu), doing, error));
-    LW_TRY(lw_cuda_status(cudaDeviceGetAttribute(&memory_khz, cudaDevAttrMemoryClockRate, gpu),
-                          doing, error));
+    LW_TRY(lw_cuda_status(cudaGetDevice(&limits->gpu), READING, error));
+    LW_TRY(lw_cuda_status(cudaGetDeviceProperties(&card, limits->gpu), READING, error));
     snprintf(limits->name, sizeof limits->name, "%s", card.name);
     limits->multiprocessors = (uint32_t)card.multiProcessorCount;
     limits->shared_bytes = (uint32_t)card.sharedMemPerBlockOptin;
     limits->l2_bytes = (uint32_t)card.l2CacheSize;
-    /* A card that does not tell a clock keeps the caller's figure. Memory moves twice a cycle. */
+    return LW_OK;
+}
+
+static lw_status read_attribute(cudaDeviceAttr attribute, int *value, lw_error *error) {
+    int gpu = 0;
+    LW_TRY(lw_cuda_status(cudaGetDevice(&gpu), READING, error));
+    return lw_cuda_status(cudaDeviceGetAttribute(value, attribute, gpu), READING, error);
+}
+
+lw_status lw_gpu_read_rates(double *cycles_per_ns, double *peak_bytes_per_ns, lw_error *error) {
+    int core_khz = 0;
+    int memory_khz = 0;
+    int bus_bits = 0;
+    LW_TRY(read_attribute(cudaDevAttrClockRate, &core_khz, error));
+    LW_TRY(read_attribute(cudaDevAttrMemoryClockRate, &memory_khz, error));
+    LW_TRY(read_attribute(cudaDevAttrGlobalMemoryBusWidth, &bus_bits, error));
     if (core_khz > 0 && memory_khz > 0) {
-        limits->cycles_per_ns = core_khz / 1e6;
-        limits->peak_bytes_per_ns = 2 * (memory_khz / 1e6) * (card.memoryBusWidth / 8);
+        *cycles_per_ns = core_khz / 1e6;
+        /* Memory moves twice a cycle. */
+        *peak_bytes_per_ns = 2 * (memory_khz / 1e6) * (bus_bits / 8);
     }
     return LW_OK;
 }

@@ -123,3 +123,25 @@ lw_status lw_input_copy(lw_input *input, uint64_t size, const char *what, lw_buf
     }
     return LW_OK;
 }
+
+static lw_status copy_rest(lw_input *input, size_t most_bytes, lw_buffer *sink, lw_error *error) {
+    do {
+        LW_TRY(lw_input_copy(input, input->ahead.size, "its contents", sink, error));
+        LW_TRY(lw_input_look(input, 1, error));
+        if (input->offset + input->ahead.size > most_bytes) {
+            return LW_FAIL(error, LW_ERROR_INPUT, "%s: the file is past the limit of %zu MiB",
+                           lw_path_tail(input->path), most_bytes >> 20);
+        }
+    } while (input->ahead.size > 0);
+    return LW_OK;
+}
+
+lw_status lw_read_whole(const char *path, size_t most_bytes, lw_buffer *sink, lw_error *error) {
+    lw_input input;
+    lw_status status = lw_input_open(&input, path, error);
+    if (status == LW_OK) {
+        status = copy_rest(&input, most_bytes, sink, error);
+    }
+    lw_input_close(&input);
+    return status;
+}

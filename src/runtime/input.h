@@ -58,6 +58,9 @@ lw_status lw_input_take(lw_input *input, size_t size, const char *what, const un
 lw_status lw_input_copy(lw_input *input, uint64_t size, const char *what, lw_buffer *sink,
                         lw_error *error);
 
+/* Appends all of a file to `sink`, or refuses one of more than `most_bytes`. */
+lw_status lw_read_whole(const char *path, size_t most_bytes, lw_buffer *sink, lw_error *error);
+
 /* Words a fault as "PATH: UNIT PLACE: cause". */
 __attribute__((format(printf, 5, 6))) void lw_set_input_error(lw_error *error, const char *path,
                                                               const char *unit, uint64_t place,

@@ -1,0 +1,93 @@
+"""The corpus's Triton kernels. Running this file, with Triton, writes their PTX into triton/."""
+
+import re
+from pathlib import Path
+
+import triton
+import triton.language as tl
+from triton.backends.compiler import GPUTarget
+from triton.compiler import ASTSource
+
+
+@triton.jit
+def add(x: tl.tensor, y: tl.tensor, out: tl.tensor, n: tl.tensor, block: tl.constexpr) -> None:
+    places = tl.program_id(0) * block + tl.arange(0, block)
+    inside = places < n
+    tl.store(out + places, tl.load(x + places, inside) + tl.load(y + places, inside), inside)
+
+
+@triton.jit
+def softmax(x: tl.tensor, out: tl.tensor, columns: tl.tensor, block: tl.constexpr) -> None:
+    places = tl.arange(0, block)
+    start = tl.program_id(0) * columns
+    row = tl.load(x + start + places, places < columns, -float("inf"))
+    powers = tl.exp(row - tl.max(row))
+    tl.store(out + start + places, powers / tl.sum(powers), places < columns)
+
+
+@triton.jit
+def normalise(x: tl.tensor, out: tl.tensor, columns: tl.tensor, block: tl.constexpr) -> None:
+    start = tl.program_id(0) * columns
+    squares = tl.zeros([block], tl.float32)
+    for first in range(0, columns, block):
+        places = first + tl.arange(0, block)
+        values = tl.load(x + start + places, places < columns, 0).to(tl.float32)
+        squares += values * values
+    scale = tl.rsqrt(tl.sum(squares) / columns)
+    for first in range(0, columns, block):
+        places = first + tl.arange(0, block)
+        values = tl.load(x + start + places, places < columns)
+        tl.store(out + start + places, values * scale, places < columns)
+
+
+@triton.jit
+def transpose(x: tl.tensor, out: tl.tensor, n: tl.tensor, block: tl.constexpr) -> None:
+    rows = tl.program_id(1) * block + tl.arange(0, block)[:, None]
+    columns = tl.program_id(0) * block + tl.arange(0, block)[None, :]
+    tl.store(out + columns * n + rows, tl.load(x + rows * n + columns))
+
+
+@triton.jit
+def lookup(table: tl.tensor, sources: tl.tensor, out: tl.tensor, block: tl.constexpr) -> None:
+    places = tl.program_id(0) * block + tl.arange(0, block)
+    tl.store(out + places, tl.load(table + tl.load(sources + places)))
+
+
+@triton.jit
+def multiply(a: tl.tensor, b: tl.tensor, c: tl.tensor, n: tl.tensor, block: tl.constexpr) -> None:
+    rows = tl.program_id(1) * block + tl.arange(0, block)[:, None]
+    columns = tl.program_id(0) * block + tl.arange(0, block)[None, :]
+    sums = tl.zeros([block, block], tl.float32)
+    for first in range(0, n, 32):
+        inner = first + tl.arange(0, 32)
+        left = tl.load(a + rows * n + inner[None, :])
+        sums += tl.dot(left, tl.load(b + inner[:, None] * n + columns))
+    tl.store(c + rows * n + columns, sums.to(tl.float16))
+
+
+# A "16" after a type promises a multiple of 16, as Triton's launcher would have found.
+VARIANTS = {
+    "add": (add, "*fp32:16 *fp32:16 *fp32:16 i32:16", 1024),
+    "add_unaligned": (add, "*fp32 *fp32 *fp32 i32", 512),
+    "softmax": (softmax, "*fp32:16 *fp32:16 i32", 1024),
+    "normalise": (normalise, "*fp16:16 *fp16:16 i32:16", 1024),
+    "transpose": (transpose, "*fp32:16 *fp32:16 i32:16", 32),
+    "lookup": (lookup, "*fp32:16 *i32:16 *fp32:16", 512),
+    "multiply": (multiply, "*fp16:16 *fp16:16 *fp16:16 i32:16", 32),
+}
+
+
+def compile_variant(kernel: triton.JITFunction, signature: str, block: int) -> str:
+    words = signature.split()
+    types = [word.split(":")[0] for word in words] + ["constexpr"]
+    promises = {(at,): [["tt.divisibility", 16]] for at, word in enumerate(words) if ":" in word}
+    source = ASTSource(kernel, dict(zip(kernel.arg_names, types)), {"block": block}, promises)
+    ptx: str = triton.compile(source, target=GPUTarget("cuda", 90, 32)).asm["ptx"]
+    # The debugging sections and the folders spell out paths of the machine that compiled.
+    ptx = re.sub(r"\s*\.section\s+\.debug\w+\s*\{.*?\}", "", ptx, flags=re.DOTALL)
+    return re.sub(r'(\.file\s+\d+ ")[^"]*/', r"\1../", ptx)
+
+
+if __name__ == "__main__":
+    for name, variant in VARIANTS.items():
+        (Path(__file__).parent / "triton" / f"{name}.ptx").write_text(compile_variant(*variant))

@@ -1,0 +1,37 @@
+/* The passes that build a program, in their order. Each that returns false ran out of memory. */
+#ifndef LW_PREDICT_PROGRAM_PASSES_H
+#define LW_PREDICT_PROGRAM_PASSES_H
+
+#include "predict/program/program.h"
+
+/* Makes steps, registers and variables. A branch's `amount` is then its target step. */
+lw_status lw_lower(lw_program *program, lw_error *error);
+/* Makes blocks and loops. */
+lw_status lw_find_flow(lw_program *program, lw_error *error);
+
+
+
+/* Sets `marked` for each register that an address or a branch depends on; with `all_effects`, also
+   for those that a stored value does. */
+bool lw_mark_sources(lw_program *program, bool all_effects, bool *marked);
+
+/* An address, as far as ptxas can know it: `offset` from something called `root`. */
+typedef struct lw_rooted {
+    uint64_t root; /* a hash; 0 for none */
+    uint64_t offset;
+    uint32_t zeros; /* the root is a multiple of 2^zeros */
+} lw_rooted;
+
+/* Fills in `addresses` for each memory step. */
+bool lw_root_addresses(const lw_program *program, lw_rooted *addresses);
+/* Makes the accesses, as ptxas merges, splits and drops them. */
+bool lw_find_accesses(lw_program *program);
+/* Joins the steps with which compilers divide by a constant. */
+bool lw_fuse_divisions(lw_program *program);
+/* Drops the steps and registers that do not matter, and finds which are live where. */
+lw_status lw_slice(lw_program *program, lw_error *error);
+
+#define LW_FAIL_PROGRAM_MEMORY(error) \
+    ((lw_status)LW_FAIL(error, LW_ERROR_MEMORY, "out of memory for the kernel"))
+
+#endif
