@@ -28,6 +28,9 @@ objects = $(patsubst %,$(BUILD)/obj/%.o,$(filter %.c $(if $(NVCC),%.cu),$(wildca
 
 LIBRARY := $(BUILD)/liblanewise.a
 FORMATS := $(BUILD)/libformats.a
+# For the command alone, so that a program that links the library needs no JSON.
+PREDICTOR := $(BUILD)/libpredict.a
+PREDICTOR_LIBS := -ljansson -lstdc++ -ldl
 EXAMPLES := $(addprefix $(BUILD)/examples/,binary-trees hash-trie differentiate)
 PRODUCTS := $(BUILD)/lanewise $(LIBRARY) $(EXAMPLES)
 
@@ -65,12 +68,13 @@ compile-core:
 
 $(LIBRARY): $(call objects,src/runtime/* src/cost/* src/heap/* src/permute/* kernels/*)
 $(FORMATS): $(call objects,src/formats/*)
+$(PREDICTOR): $(call objects,src/predict/*/*)
 $(BUILD)/%.a:
 	@rm -f $@
 	$(AR) rcs $@ $^
 
-$(BUILD)/lanewise: LIBS += -ljansson
-$(BUILD)/lanewise: $(call objects,src/cli/*) $(FORMATS) $(LIBRARY)
+$(BUILD)/lanewise: LIBS += $(PREDICTOR_LIBS)
+$(BUILD)/lanewise: $(call objects,src/cli/*) $(PREDICTOR) $(FORMATS) $(LIBRARY)
 	$(LINK)
 
 # Examples see the public headers only.

@@ -12,7 +12,8 @@ MAY_INCLUDE = {
     "runtime": BASE,
     "formats": BASE | {"formats"},
     "cost": BASE | {"cost"},
-    "cli": BASE | PARTS | {"cost", "formats", "cli"},
+    "predict": BASE | {"cost", "formats", "predict"},
+    "cli": BASE | PARTS | {"cost", "formats", "predict", "cli"},
 } | {part: BASE | {"cost", part} for part in PARTS}
 DEVICE_HEADERS = {"warp": "core", "permute": "permute", "permute_moves": "permute"}
 FREESTANDING = {"stdbool.h", "stdint.h"}

@@ -13,6 +13,8 @@ static const struct {
 } COMMANDS[] = {
     {"collect", collect_command, "build a file's objects in a heap, collect, and check the result"},
     {"permute", permute_command, "reorder a .npy array along its first axis, by a planned route"},
+    {"predict", predict_command, "count a CUDA kernel's sectors and bank conflicts without a GPU"},
+    {"compare", compare_command, "show a prediction beside the profiler's counters"},
 };
 
 #define COMMAND_COUNT (sizeof COMMANDS / sizeof COMMANDS[0])

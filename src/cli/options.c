@@ -1,8 +1,12 @@
 #include "cli/options.h"
 
+#include "runtime/input.h"
+
 #include <getopt.h>
 #include <limits.h>
+#include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
 
 const char *device_name(lw_device device) {
     return device == LW_DEVICE_GPU ? "gpu" : device == LW_DEVICE_HOST ? "host" : "auto";
@@ -27,4 +31,20 @@ lw_status refuse_option(int code, char *const *argv, lw_error *error) {
                                              : "is unknown";
     return LW_FAIL(error, LW_ERROR_ARGUMENT, "option '%s' %s; try 'lanewise %s --help'", option,
                    fault, argv[0]);
+}
+
+static bool is_same_file(const char *path, const char *other) {
+    struct stat one;
+    struct stat two;
+    return strcmp(path, other) == 0 || (stat(path, &one) == 0 && stat(other, &two) == 0 &&
+                                        one.st_dev == two.st_dev && one.st_ino == two.st_ino);
+}
+
+lw_status check_apart(const char *option, const char *path, const char *role, const char *other,
+                      lw_error *error) {
+    if (path != NULL && other != NULL && is_same_file(path, other)) {
+        return LW_FAIL(error, LW_ERROR_ARGUMENT, "%s: %s would overwrite %s; give it another file",
+                       lw_path_tail(path), option, role);
+    }
+    return LW_OK;
 }

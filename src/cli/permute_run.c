@@ -1,3 +1,4 @@
+#include "cli/options.h"
 #include "cli/permute.h"
 #include "cli/terminal.h"
 #include "permute/plan.h"
@@ -5,7 +6,6 @@
 #include "runtime/device.h"
 
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 typedef struct permute_job {
@@ -19,22 +19,6 @@ typedef struct permute_job {
     void *out;
     const void *permuted; /* in host memory */
 } permute_job;
-
-static bool is_same_file(const char *path, const char *other) {
-    struct stat one;
-    struct stat two;
-    return strcmp(path, other) == 0 || (stat(path, &one) == 0 && stat(other, &two) == 0 &&
-                                        one.st_dev == two.st_dev && one.st_ino == two.st_ino);
-}
-
-static lw_status check_apart(const char *option, const char *path, const char *role,
-                             const char *other, lw_error *error) {
-    if (path != NULL && is_same_file(path, other)) {
-        return LW_FAIL(error, LW_ERROR_ARGUMENT, "%s: %s would overwrite %s; give it another file",
-                       lw_path_tail(path), option, role);
-    }
-    return LW_OK;
-}
 
 static lw_status check_outputs(const permute_request *request, lw_error *error) {
     LW_TRY(check_apart("-o", request->out_path, "PERM", request->permutation_path, error));

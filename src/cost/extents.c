@@ -30,7 +30,8 @@ void lw_extents_join(lw_buffer *extents, uint32_t granule) {
     lw_extents_sort(items, count_of(extents));
     for (size_t index = 1; index < count_of(extents); index++) {
         if (items[index].first < items[kept].end + granule) {
-            items[kept].end = items[index].end > items[kept].end ? items[index].end : items[kept].end;
+            items[kept].end =
+                items[index].end > items[kept].end ? items[index].end : items[kept].end;
         } else {
             items[++kept] = items[index];
         }
@@ -112,14 +113,16 @@ void lw_extents_repeat(lw_buffer *extents, const lw_stride *given, uint32_t coun
     uint64_t unit = steps & (0 - steps);
     double bytes = 0;
     for (size_t index = 0; index < count_of(extents); index++) {
-        lw_extent whole = rounded((lw_extent){items[index].first + shift, items[index].end + shift, 1}, unit);
+        lw_extent whole =
+            rounded((lw_extent){items[index].first + shift, items[index].end + shift, 1}, unit);
         bytes += (double)(whole.end - whole.first + granule - unit);
         if (reach == 0) {
             lw_buffer_append(result, &whole, sizeof whole);
         }
     }
     if (reach > 0 && extents->size > 0) {
-        lw_extent all = {items[0].first + shift, items[count_of(extents) - 1].end + shift + reach, 1};
+        lw_extent all = {items[0].first + shift, items[count_of(extents) - 1].end + shift + reach,
+                         1};
         all = rounded(all, granule);
         all.density = bytes * repeats / (double)(all.end - all.first);
         lw_buffer_append(result, &all, sizeof all);
@@ -139,7 +142,8 @@ double lw_extents_bytes(const lw_buffer *extents) {
         lw_extent extent = ((const lw_extent *)extents->data)[index];
         double density = extent.end > extent.first ? fmin(1, extent.density) : 0;
         edges[2 * index] = (lw_extent){.first = extent.first, .end = 1, .density = density};
-        edges[2 * index + 1] = (lw_extent){.first = extent.end, .end = UINT64_MAX, .density = -density};
+        edges[2 * index + 1] =
+            (lw_extent){.first = extent.end, .end = UINT64_MAX, .density = -density};
     }
     lw_extents_sort(edges, 2 * count);
     double bytes = 0;

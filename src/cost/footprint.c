@@ -88,8 +88,10 @@ static bool make_room(lw_footprint *footprint) {
 
 static void add_single(lw_footprint *footprint, const lw_pattern *pattern) {
     page *last = NULL;
-    for (uint32_t lanes = make_room(footprint) ? pattern->active : 0; lanes != 0; lanes &= lanes - 1) {
-        uint64_t granule = pattern->addresses[__builtin_ctz(lanes)] >> __builtin_ctz(footprint->granule);
+    for (uint32_t lanes = make_room(footprint) ? pattern->active : 0; lanes != 0;
+         lanes &= lanes - 1) {
+        uint64_t granule =
+            pattern->addresses[__builtin_ctz(lanes)] >> __builtin_ctz(footprint->granule);
         if (last == NULL || last->number != granule / 64) {
             last = find_page(footprint->pages, footprint->page_room, granule / 64);
             footprint->page_count += last->touched == 0;

@@ -20,6 +20,9 @@ static inline double lw_load_memory_bytes(lw_load load) {
     return load.streamed_bytes + load.fetches * LW_FETCH_BYTES;
 }
 
+double lw_load_memory_ns(const lw_card *card, lw_load load);
+/* Summed over the multiprocessors. */
+double lw_load_l2_cycles(const lw_card *card, lw_load load);
 double lw_load_ns(const lw_card *card, lw_load load);
 
 #ifdef __cplusplus

@@ -43,9 +43,9 @@ static double count_by_remainder(const lw_pattern *pattern, uint32_t period) {
                 moved[lane] = pattern->addresses[lane] + remainder;
             }
             total += weights[remainder] *
-                     (period == WORD_BYTES
-                          ? lw_count_wavefronts(moved, pattern->active, pattern->bytes, pattern->is_load)
-                          : lw_count_sectors(moved, pattern->active));
+                     (period == WORD_BYTES ? lw_count_wavefronts(moved, pattern->active,
+                                                                 pattern->bytes, pattern->is_load)
+                                           : lw_count_sectors(moved, pattern->active));
         }
     }
     return total;

@@ -49,10 +49,11 @@ static lw_status read_titles(table *csv, lw_error *error) {
     csv->unit = column_named(csv, "Metric Unit");
     csv->value = column_named(csv, "Metric Value");
     if (csv->kernel == ABSENT || csv->id == ABSENT || csv->grid == ABSENT || csv->block == ABSENT) {
-        return LW_FAIL(error, LW_ERROR_INPUT,
-                       "%s: no row has the titles ID, Kernel Name, Block Size and Grid Size, as ncu "
-                       "--csv prints them when it has profiled a kernel",
-                       lw_path_tail(csv->text.input->path));
+        return LW_FAIL(
+            error, LW_ERROR_INPUT,
+            "%s: no row has the titles ID, Kernel Name, Block Size and Grid Size, as ncu "
+            "--csv prints them when it has profiled a kernel",
+            lw_path_tail(csv->text.input->path));
     }
     for (size_t index = 0; index < csv->count; index++) {
         csv->columns[index] = column_named(csv, csv->metrics[index]);
@@ -66,10 +67,10 @@ static lw_status read_scale(const table *csv, lw_span unit, double *scale, lw_er
     static const struct {
         const char *unit;
         double scale;
-    } UNITS[] = {{"", 1},         {"request", 1},   {"sector", 1}, {"byte", 1},      {"Kbyte", 1e3},
-                 {"Mbyte", 1e6},  {"Gbyte", 1e9},   {"Tbyte", 1e12}, {"ns", 1},      {"nsecond", 1},
-                 {"us", 1e3},     {"usecond", 1e3}, {"ms", 1e6},   {"msecond", 1e6}, {"s", 1e9},
-                 {"second", 1e9}};
+    } UNITS[] = {{"", 1},        {"request", 1},   {"sector", 1},  {"byte", 1},
+                 {"Kbyte", 1e3}, {"Mbyte", 1e6},   {"Gbyte", 1e9}, {"Tbyte", 1e12},
+                 {"ns", 1},      {"nsecond", 1},   {"us", 1e3},    {"usecond", 1e3},
+                 {"ms", 1e6},    {"msecond", 1e6}, {"s", 1e9},     {"second", 1e9}};
     for (size_t index = 0; index < sizeof UNITS / sizeof *UNITS; index++) {
         if (lw_is_word(unit, UNITS[index].unit)) {
             *scale = UNITS[index].scale;
@@ -93,7 +94,8 @@ static lw_status read_value(const table *csv, lw_span field, double scale, doubl
             digits = 10 * digits + (byte - '0');
             run++;
         } else {
-            is_valid = (strchr(",.' ", byte) != NULL || byte >= 0x80) && (!has_mark || run == 3 || run == 0);
+            is_valid = (strchr(",.' ", byte) != NULL || byte >= 0x80) &&
+                       (!has_mark || run == 3 || run == 0);
             has_mark = true;
             run = 0;
         }
@@ -102,9 +104,10 @@ static lw_status read_value(const table *csv, lw_span field, double scale, doubl
         return LW_OK;
     }
     if (!is_valid || run == 0 || (has_mark && run > 3)) {
-        return LW_FAIL_AT_LINE(error, &csv->text,
-                               "'%.*s' is no number as ncu writes them; a spreadsheet may have changed it",
-                               LW_SHOWN(field));
+        return LW_FAIL_AT_LINE(
+            error, &csv->text,
+            "'%.*s' is no number as ncu writes them; a spreadsheet may have changed it",
+            LW_SHOWN(field));
     }
     *value = scale * digits / (has_mark && run < 3 ? pow(10, (double)run) : 1);
     return LW_OK;
@@ -128,7 +131,8 @@ static lw_status begin_launch(table *csv, uint64_t id, lw_error *error) {
     lw_span name = field_at(csv, csv->kernel);
     csv->launch_id = id;
     csv->has_launch = true;
-    (void)snprintf(csv->launch.kernel, sizeof csv->launch.kernel, "%.*s", (int)name.size, name.data);
+    (void)snprintf(csv->launch.kernel, sizeof csv->launch.kernel, "%.*s", (int)name.size,
+                   name.data);
     for (size_t index = 0; index < csv->count; index++) {
         csv->launch.values[index] = NAN;
     }
@@ -143,7 +147,8 @@ static lw_status read_metrics(table *csv, lw_error *error) {
             column = csv->value;
             LW_TRY(read_scale(csv, field_at(csv, csv->unit), &csv->scales[index], error));
         }
-        LW_TRY(read_value(csv, field_at(csv, column), csv->scales[index], &csv->launch.values[index], error));
+        LW_TRY(read_value(csv, field_at(csv, column), csv->scales[index],
+                          &csv->launch.values[index], error));
     }
     return LW_OK;
 }
@@ -153,8 +158,10 @@ static lw_status read_rows(table *csv, lw_ncu_visitor *visit, void *context, lw_
     for (;;) {
         LW_TRY(lw_text_next_row(&csv->text, error));
         uint64_t id = 0;
-        bool is_row = field_at(csv, csv->kernel).size > 0 && lw_numeral_integer(field_at(csv, csv->id), &id) == NULL;
-        bool ends_launch = csv->text.ended || (is_row && (id != csv->launch_id || csv->metric == ABSENT));
+        bool is_row = field_at(csv, csv->kernel).size > 0 &&
+                      lw_numeral_integer(field_at(csv, csv->id), &id) == NULL;
+        bool ends_launch =
+            csv->text.ended || (is_row && (id != csv->launch_id || csv->metric == ABSENT));
         if ((csv->has_launch && ends_launch && visit(&csv->launch, context)) || csv->text.ended) {
             return LW_OK;
         }

@@ -69,7 +69,9 @@ lw_status lw_npy_parse_plain_type(lw_literal *header, lw_npy_type *type, lw_erro
 
 void lw_npy_make_native(lw_npy *array) {
     lw_npy_type type = array->type;
-    uint64_t unit = type.kind == 'U' ? CHARACTER_BYTES : type.kind == 'c' ? type.bytes / 2 : type.bytes;
+    uint64_t unit = type.kind == 'U'   ? CHARACTER_BYTES
+                    : type.kind == 'c' ? type.bytes / 2
+                                       : type.bytes;
     unsigned char *data = array->data.data;
     bool has_order = type.swapped && type.kind != 'S' && type.kind != 'V';
     for (uint64_t start = 0; has_order && start < array->data.size; start += unit) {

@@ -20,7 +20,8 @@ void *lw_buffer_extend(lw_buffer *buffer, size_t size);
 bool lw_buffer_append(lw_buffer *buffer, const void *data, size_t size);
 
 /* Appends text. A zero follows it, which `size` does not count. */
-__attribute__((format(printf, 2, 3))) void lw_buffer_print(lw_buffer *buffer, const char *format, ...);
+__attribute__((format(printf, 2, 3))) void lw_buffer_print(lw_buffer *buffer, const char *format,
+                                                           ...);
 
 /* Hands the bytes over, for free(), and leaves the buffer empty. */
 void *lw_buffer_release(lw_buffer *buffer);

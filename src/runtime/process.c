@@ -51,9 +51,11 @@ lw_status lw_run_program(const char *const *arguments, const char *log, int *exi
     int outcome = 0;
     int fault = posix_spawn_file_actions_init(&actions);
     if (fault == 0) {
-        (void)posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, log, O_WRONLY | O_CREAT | O_TRUNC, 0600);
+        (void)posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, log,
+                                               O_WRONLY | O_CREAT | O_TRUNC, 0600);
         (void)posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
-        fault = posix_spawnp(&child, arguments[0], &actions, NULL, (char *const *)arguments, environ);
+        fault =
+            posix_spawnp(&child, arguments[0], &actions, NULL, (char *const *)arguments, environ);
         (void)posix_spawn_file_actions_destroy(&actions);
     }
     if (fault == 0 && waitpid(child, &outcome, 0) < 0) {

@@ -2,9 +2,11 @@
 
 #include "predict/launch/values.h"
 
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 #define MAX_JSON_BYTES ((size_t)16 << 20)
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
@@ -15,7 +17,9 @@ lw_status lw_json_object_read(const char *path, json_t **object, lw_error *error
     const char *start = text.size > 0 ? text.data : "";
     size_t mark = text.size >= 3 && memcmp(start, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0;
     json_error_t fault = {.line = 1};
-    *object = status == LW_OK ? json_loadb(start + mark, text.size - mark, JSON_REJECT_DUPLICATES, &fault) : NULL;
+    *object = status == LW_OK
+                  ? json_loadb(start + mark, text.size - mark, JSON_REJECT_DUPLICATES, &fault)
+                  : NULL;
     lw_buffer_free(&text);
     if (status == LW_OK && !json_is_object(*object)) {
         lw_set_input_error(error, path, "line", fault.line > 0 ? (uint64_t)fault.line : 1, "%s",
@@ -45,6 +49,17 @@ static void prefix_paths(json_t *value, const char *folder, int folder_size) {
     }
 }
 
+lw_status lw_anchor_paths(json_t *description, lw_error *error) {
+    char folder[PATH_MAX + 1];
+    if (getcwd(folder, PATH_MAX) == NULL) {
+        return LW_FAIL(error, LW_ERROR_IO, "cannot find the working directory");
+    }
+    size_t size = strlen(folder);
+    folder[size] = '/';
+    prefix_paths(description, folder, (int)size + 1);
+    return LW_OK;
+}
+
 lw_status lw_launch_file_read(const char *path, json_t **description, lw_error *error) {
     static const struct {
         const char *key;
@@ -57,11 +72,13 @@ lw_status lw_launch_file_read(const char *path, json_t **description, lw_error *
     LW_TRY(lw_json_object_read(path, description, error));
     lw_binding binding = {.error = error};
     (void)snprintf(binding.what, sizeof binding.what, "%s", path);
-    LW_TRY(lw_check_keys(&binding, *description, " kernel grid block shared args buffers constants "));
+    LW_TRY(
+        lw_check_keys(&binding, *description, " kernel grid block shared args buffers constants "));
     for (size_t index = 0; index < sizeof KINDS / sizeof *KINDS; index++) {
         const json_t *value = json_object_get(*description, KINDS[index].key);
         if (value != NULL && json_typeof(value) != KINDS[index].type) {
-            return LW_FAIL_BINDING(&binding, "\"%s\" must be %s", KINDS[index].key, KINDS[index].kind);
+            return LW_FAIL_BINDING(&binding, "\"%s\" must be %s", KINDS[index].key,
+                                   KINDS[index].kind);
         }
     }
     const char *slash = strrchr(path, '/');
@@ -69,9 +86,12 @@ lw_status lw_launch_file_read(const char *path, json_t **description, lw_error *
     return LW_OK;
 }
 
-static lw_status set_figure(lw_card *card, const char *key, const json_t *value, const lw_binding *binding) {
-#define WHOLE(field) {#field, &card->field, NULL}
-#define REAL(field) {#field, NULL, &card->field}
+static lw_status set_figure(lw_card *card, const char *key, const json_t *value,
+                            const lw_binding *binding) {
+#define WHOLE(field)                                                                               \
+    { #field, &card->field, NULL }
+#define REAL(field)                                                                                \
+    { #field, NULL, &card->field }
     const struct {
         const char *key;
         uint32_t *whole;
@@ -82,7 +102,8 @@ static lw_status set_figure(lw_card *card, const char *key, const json_t *value,
         if (strcmp(key, figures[index].key) != 0) {
             continue;
         }
-        if (number <= 0 || number > UINT32_MAX || (figures[index].whole != NULL && !json_is_integer(value))) {
+        if (number <= 0 || number > UINT32_MAX ||
+            (figures[index].whole != NULL && !json_is_integer(value))) {
             return LW_FAIL_BINDING(binding, "\"%s\" must be a %snumber above 0 and below 2^32", key,
                                    figures[index].whole != NULL ? "whole " : "");
         }
@@ -128,7 +149,9 @@ lw_status lw_card_choose(const char *name, lw_card *card, lw_error *error) {
                 return LW_OK;
             }
         }
-        (void)snprintf(known + strlen(known), sizeof known - strlen(known), "'%.60s', ", card->name);
+        (void)snprintf(known + strlen(known), sizeof known - strlen(known), "'%.60s', ",
+                       card->name);
     }
-    return LW_FAIL(error, LW_ERROR_ARGUMENT, "--card takes a part of %sor a .json file, not '%.60s'", known, name);
+    return LW_FAIL(error, LW_ERROR_ARGUMENT,
+                   "--card takes a part of %sor a .json file, not '%.60s'", known, name);
 }

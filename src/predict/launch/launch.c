@@ -19,10 +19,12 @@ static lw_status read_shape(lw_binding *binding, const json_t *description, cons
     for (uint32_t axis = 0; axis < 3; axis++) {
         uint64_t size = 1;
         if (axis < axes) {
-            LW_TRY(lw_read_size(binding, json_is_array(value) ? json_array_get(value, axis) : value, &size));
+            LW_TRY(lw_read_size(binding, json_is_array(value) ? json_array_get(value, axis) : value,
+                                &size));
         }
         if (size == 0 || size > limits[axis]) {
-            return LW_FAIL_BINDING(binding, "%c must be from 1 to %u, not %" PRIu64, "xyz"[axis], limits[axis], size);
+            return LW_FAIL_BINDING(binding, "%c must be from 1 to %u, not %" PRIu64, "xyz"[axis],
+                                   limits[axis], size);
         }
         shape[axis] = (uint32_t)size;
     }
@@ -35,17 +37,20 @@ static lw_status check_block(const lw_binding *binding, const lw_ptx_function *k
     uint64_t most = kernel->most_threads[0] * kernel->most_threads[1] * kernel->most_threads[2];
     most = most > 0 && most < MAX_THREADS ? most : MAX_THREADS;
     if (lw_launch_threads(binding->launch) > most) {
-        return LW_FAIL_BINDING(binding, "this kernel's blocks may have %" PRIu64 " threads, not %u", most,
-                               lw_launch_threads(binding->launch));
+        return LW_FAIL_BINDING(binding, "this kernel's blocks may have %" PRIu64 " threads, not %u",
+                               most, lw_launch_threads(binding->launch));
     }
-    if (required[0] != 0 && (required[0] != block[0] || required[1] != block[1] || required[2] != block[2])) {
-        return LW_FAIL_BINDING(binding, "this kernel was compiled for %" PRIu64 ",%" PRIu64 ",%" PRIu64, required[0],
-                               required[1], required[2]);
+    if (required[0] != 0 &&
+        (required[0] != block[0] || required[1] != block[1] || required[2] != block[2])) {
+        return LW_FAIL_BINDING(binding,
+                               "this kernel was compiled for %" PRIu64 ",%" PRIu64 ",%" PRIu64,
+                               required[0], required[1], required[2]);
     }
     return LW_OK;
 }
 
-static lw_status bind_shape(lw_binding *binding, const json_t *description, const lw_ptx_function *kernel) {
+static lw_status bind_shape(lw_binding *binding, const json_t *description,
+                            const lw_ptx_function *kernel) {
     static const uint32_t GRID_LIMITS[] = {INT32_MAX, UINT16_MAX, UINT16_MAX};
     static const uint32_t BLOCK_LIMITS[] = {MAX_THREADS, MAX_THREADS, 64};
     LW_TRY(read_shape(binding, description, "grid", GRID_LIMITS, binding->launch->grid));
@@ -56,7 +61,9 @@ static lw_status bind_shape(lw_binding *binding, const json_t *description, cons
     (void)snprintf(binding->what, sizeof binding->what, "--shared");
     LW_TRY(shared != NULL ? lw_read_size(binding, shared, &bytes) : LW_OK);
     binding->launch->shared_bytes = (uint32_t)bytes;
-    return bytes <= MAX_SHARED_BYTES ? LW_OK : LW_FAIL_BINDING(binding, "%" PRIu64 " is past the limit of 1 MiB", bytes);
+    return bytes <= MAX_SHARED_BYTES
+               ? LW_OK
+               : LW_FAIL_BINDING(binding, "%" PRIu64 " is past the limit of 1 MiB", bytes);
 }
 
 static lw_status add_blob(lw_binding *binding, const lw_ptx_symbol *symbol, const json_t *value) {
@@ -68,22 +75,24 @@ static lw_status add_blob(lw_binding *binding, const lw_ptx_symbol *symbol, cons
     return lw_fill_blob(binding, value, blob);
 }
 
-static lw_status refuse_count(const lw_ptx_symbol *parameters, const lw_ptx_function *kernel, size_t given,
-                              lw_error *error) {
+static lw_status refuse_count(const lw_ptx_symbol *parameters, const lw_ptx_function *kernel,
+                              size_t given, lw_error *error) {
     lw_buffer types = {0};
     for (const lw_ptx_symbol *at = parameters; at < parameters + kernel->parameters; at++) {
-        lw_buffer_print(&types, at->is_array ? " %.0s%" PRIu64 "-byte-struct" : " %.1s%" PRIu64, &at->type.kind,
-                        at->is_array ? at->bytes : at->type.bits);
+        lw_buffer_print(&types, at->is_array ? " %.0s%" PRIu64 "-byte-struct" : " %.1s%" PRIu64,
+                        &at->type.kind, at->is_array ? at->bytes : at->type.bits);
     }
-    lw_set_error(error, LW_ERROR_ARGUMENT, "%.200s takes %u --arg, not %zu; in PTX:%.*s", lw_full_name(kernel->name).text,
-                 kernel->parameters, given, (int)types.size, types.size > 0 ? (const char *)types.data : "");
+    lw_set_error(error, LW_ERROR_ARGUMENT, "%.200s takes %u --arg, not %zu; in PTX:%.*s",
+                 lw_full_name(kernel->name).text, kernel->parameters, given, (int)types.size,
+                 types.size > 0 ? (const char *)types.data : "");
     lw_buffer_free(&types);
     return LW_ERROR_ARGUMENT;
 }
 
-static lw_status bind_arguments(lw_binding *binding, const json_t *arguments, const lw_ptx_module *module,
-                                const lw_ptx_function *kernel) {
-    const lw_ptx_symbol *parameters = LW_ITEMS(module->symbols, lw_ptx_symbol) + kernel->first_symbol;
+static lw_status bind_arguments(lw_binding *binding, const json_t *arguments,
+                                const lw_ptx_module *module, const lw_ptx_function *kernel) {
+    const lw_ptx_symbol *parameters =
+        LW_ITEMS(module->symbols, lw_ptx_symbol) + kernel->first_symbol;
     if (json_array_size(arguments) != kernel->parameters) {
         return refuse_count(parameters, kernel, json_array_size(arguments), binding->error);
     }
@@ -95,33 +104,38 @@ static lw_status bind_arguments(lw_binding *binding, const json_t *arguments, co
     return LW_OK;
 }
 
-static lw_status bind_variable(lw_binding *binding, const lw_ptx_module *module, const char *name, const json_t *value) {
+static lw_status bind_variable(lw_binding *binding, const lw_ptx_module *module, const char *name,
+                               const json_t *value) {
     char names[300] = "";
     (void)snprintf(binding->what, sizeof binding->what, "the constant '%.60s'", name);
     binding->name = name;
     for (uint32_t index = 0; index < LW_COUNT(module->symbols, lw_ptx_symbol); index++) {
         const lw_ptx_symbol *symbol = &LW_ITEMS(module->symbols, lw_ptx_symbol)[index];
-        if (symbol->kind != LW_SYMBOL_VARIABLE || (symbol->space != LW_SPACE_CONST && symbol->space != LW_SPACE_GLOBAL)) {
+        if (symbol->kind != LW_SYMBOL_VARIABLE ||
+            (symbol->space != LW_SPACE_CONST && symbol->space != LW_SPACE_GLOBAL)) {
             continue;
         }
         if (lw_name_likeness(symbol->name, name) == LW_LIKE) {
             return add_blob(binding, symbol, value);
         }
-        (void)snprintf(names + strlen(names), sizeof names - strlen(names), " %.60s", lw_plain_name(symbol->name).text);
+        (void)snprintf(names + strlen(names), sizeof names - strlen(names), " %.60s",
+                       lw_plain_name(symbol->name).text);
     }
-    return LW_FAIL_BINDING(binding, "there is no such variable, only these:%s", names[0] != '\0' ? names : " none");
+    return LW_FAIL_BINDING(binding, "there is no such variable, only these:%s",
+                           names[0] != '\0' ? names : " none");
 }
 
-static lw_status bind_all(lw_binding *binding, const json_t *description, const lw_ptx_module *module,
-                          const lw_ptx_function *kernel) {
+static lw_status bind_all(lw_binding *binding, const json_t *description,
+                          const lw_ptx_module *module, const lw_ptx_function *kernel) {
     const char *name = NULL;
     json_t *value = NULL;
     LW_TRY(bind_shape(binding, description, kernel));
     json_object_foreach(json_object_get(description, "buffers"), name, value) {
         (void)snprintf(binding->what, sizeof binding->what, "the buffer '%.60s'", name);
         binding->name = name;
-        (void)json_object_set_new(binding->buffer_numbers, name,
-                                  json_integer(LW_COUNT(binding->launch->buffers, lw_launch_buffer)));
+        (void)json_object_set_new(
+            binding->buffer_numbers, name,
+            json_integer(LW_COUNT(binding->launch->buffers, lw_launch_buffer)));
         LW_TRY(lw_add_buffer(binding, value));
     }
     LW_TRY(bind_arguments(binding, json_object_get(description, "args"), module, kernel));

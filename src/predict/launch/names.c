@@ -90,14 +90,17 @@ static lw_name normalised(const char *text) {
         }
         size_t cast = *at == '(' ? strcspn(at, ")") : 0;
         lw_span span = {(const unsigned char *)at, word};
-        if (cast > 0 && at[cast] == ')' && (isdigit((unsigned char)at[cast + 1]) || at[cast + 1] == '-')) {
+        if (cast > 0 && at[cast] == ')' &&
+            (isdigit((unsigned char)at[cast + 1]) || at[cast + 1] == '-')) {
             at += cast + 1;
         } else if (word == 0) {
             *to = *at++;
             to += *to != ' ';
         } else {
             bool is_truth = lw_span_is(span, "true") || lw_span_is(span, "false");
-            size_t kept = isdigit((unsigned char)*at) ? strspn(at, "0123456789") : is_truth ? 1 : word;
+            size_t kept = isdigit((unsigned char)*at) ? strspn(at, "0123456789")
+                          : is_truth                  ? 1
+                                                      : word;
             to = (char *)memcpy(to, !is_truth ? at : *at == 't' ? "1" : "0", kept) + kept;
             at += word;
         }
@@ -110,7 +113,8 @@ static lw_name normalised(const char *text) {
 static bool ends_in_name(const char *text, const char *name) {
     size_t size = strlen(text);
     size_t tail = strlen(name);
-    return size >= tail && strcmp(text + size - tail, name) == 0 && (size == tail || text[size - tail - 1] == ':');
+    return size >= tail && strcmp(text + size - tail, name) == 0 &&
+           (size == tail || text[size - tail - 1] == ':');
 }
 
 lw_likeness lw_name_likeness(lw_span symbol, const char *wanted) {
@@ -127,6 +131,12 @@ lw_likeness lw_name_likeness(lw_span symbol, const char *wanted) {
     return is_alike || ends_in_name(own.text, asked.text) ? LW_LIKE_IN_PART : LW_UNLIKE;
 }
 
+bool lw_is_profiled_name(lw_span symbol, const char *profiled) {
+    return strncmp(profiled, "_Z", 2) == 0
+               ? lw_span_is(symbol, profiled)
+               : lw_name_likeness(symbol, lw_plain_name(lw_span_of(profiled)).text) != LW_UNLIKE;
+}
+
 static lw_likeness kernel_likeness(const lw_ptx_function *function, const char *wanted) {
     return wanted != NULL ? lw_name_likeness(function->name, wanted) : LW_LIKE;
 }
@@ -137,7 +147,8 @@ static void list_kernels(const lw_ptx_module *module, const char *wanted, lw_lik
     uint32_t listed = 0;
     for (uint32_t index = 0; index < LW_COUNT(module->functions, lw_ptx_function); index++) {
         const lw_ptx_function *function = &functions[index];
-        if (function->is_kernel && kernel_likeness(function, wanted) >= least && listed++ < MOST_LISTED) {
+        if (function->is_kernel && kernel_likeness(function, wanted) >= least &&
+            listed++ < MOST_LISTED) {
             lw_name full = lw_full_name(function->name);
             bool is_mangled = !lw_span_is(function->name, full.text);
             lw_buffer_print(details, "  %s%s%.*s\n", full.text, is_mangled ? "  or  " : "",
@@ -167,12 +178,14 @@ lw_status lw_find_kernel(const lw_ptx_module *module, const char *wanted,
     }
     list_kernels(module, wanted, best, details);
     if (matches == 0) {
-        return LW_FAIL(error, LW_ERROR_ARGUMENT,
-                       "there is no kernel; name a template with its arguments, as in --kernel 'k<float,32>'");
+        return LW_FAIL(
+            error, LW_ERROR_ARGUMENT,
+            "there is no kernel; name a template with its arguments, as in --kernel 'k<float,32>'");
     }
     return best == LW_UNLIKE
                ? LW_FAIL(error, LW_ERROR_ARGUMENT,
-                         "there is no kernel '%.200s'; a template needs its arguments, as in 'k<float,32>'. These are there:",
+                         "there is no kernel '%.200s'; a template needs its arguments, as in "
+                         "'k<float,32>'. These are there:",
                          wanted)
                : LW_FAIL(error, LW_ERROR_ARGUMENT, "--kernel must name one of these:");
 }

@@ -25,6 +25,9 @@ typedef enum lw_likeness {
 /* Spaces, casts and suffixes on numbers make no difference. */
 lw_likeness lw_name_likeness(lw_span symbol, const char *wanted);
 
+/* Nsight Compute may drop namespaces, and spells a template's parameters in its own way. */
+bool lw_is_profiled_name(lw_span symbol, const char *profiled);
+
 /* If there is no such kernel, or several, this fails and adds a line for each candidate to `details`. */
 lw_status lw_find_kernel(const lw_ptx_module *module, const char *wanted,
                          const lw_ptx_function **kernel, lw_buffer *details, lw_error *error);

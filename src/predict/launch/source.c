@@ -22,13 +22,15 @@ static lw_status write_wrapper(FILE *file, const void *context, lw_error *error)
     (void)error;
     fprintf(file, "#include \"%s\"\n", own->path);
     if (own->instance != NULL) {
-        fprintf(file, "#line 1 \"--kernel\"\n__device__ void *" WANTED " = (void *)%s;\n", own->instance);
+        fprintf(file, "#line 1 \"--kernel\"\n__device__ void *" WANTED " = (void *)%s;\n",
+                own->instance);
     }
     return LW_OK;
 }
 
 static bool names_target(const char *flag) {
-    static const char *const FLAGS[] = {"-arch", "--gpu-architecture", "-gencode", "--generate-code"};
+    static const char *const FLAGS[] = {"-arch", "--gpu-architecture", "-gencode",
+                                        "--generate-code"};
     bool is_one = false;
     for (size_t index = 0; index < sizeof FLAGS / sizeof *FLAGS; index++) {
         is_one |= strncmp(flag, FLAGS[index], strlen(FLAGS[index])) == 0;
@@ -37,7 +39,8 @@ static bool names_target(const char *flag) {
 }
 
 /* nvcc hands its file's name to a shell. Through the wrapper, the user's never gets there. */
-static lw_status run_nvcc(const lw_source_file *source, wrapper own, int *exit_status, lw_error *error) {
+static lw_status run_nvcc(const lw_source_file *source, wrapper own, int *exit_status,
+                          lw_error *error) {
     lw_path in = lw_scratch_file(&source->scratch, "kernel.cu");
     lw_path out = lw_scratch_file(&source->scratch, "kernel.ptx");
     LW_TRY(lw_write_file(in.text, write_wrapper, &own, error));
@@ -51,7 +54,8 @@ static lw_status run_nvcc(const lw_source_file *source, wrapper own, int *exit_s
     }
     lw_status status =
         lw_buffer_append(&arguments, ending, sizeof ending)
-            ? lw_run_program(arguments.data, lw_scratch_file(&source->scratch, "log").text, exit_status, error)
+            ? lw_run_program(arguments.data, lw_scratch_file(&source->scratch, "log").text,
+                             exit_status, error)
             : (lw_status)LW_FAIL_FILE_MEMORY(error, source->path);
     lw_buffer_free(&arguments);
     return status;
@@ -62,15 +66,18 @@ static lw_status compile(lw_source_file *source, wrapper own, lw_buffer *details
     LW_TRY(lw_scratch_open(&source->scratch, error));
     LW_TRY(run_nvcc(source, own, &exit_status, error));
     if (exit_status == LW_PROGRAM_MISSING) {
-        return LW_FAIL(error, LW_ERROR_INPUT, "%s: there is no nvcc on the PATH; without one, give a .ptx file",
+        return LW_FAIL(error, LW_ERROR_INPUT,
+                       "%s: there is no nvcc on the PATH; without one, give a .ptx file",
                        lw_path_tail(source->path));
     }
     if (exit_status != 0) {
-        LW_TRY(lw_read_whole(lw_scratch_file(&source->scratch, "log").text, MAX_LOG_BYTES, details, error));
+        LW_TRY(lw_read_whole(lw_scratch_file(&source->scratch, "log").text, MAX_LOG_BYTES, details,
+                             error));
         return LW_FAIL(error, LW_ERROR_INPUT, "%s: nvcc failed:", lw_path_tail(source->path));
     }
     (void)snprintf(source->ptx_name, sizeof source->ptx_name, "%s (as PTX)", source->path);
-    LW_TRY(lw_ptx_read(lw_scratch_file(&source->scratch, "kernel.ptx").text, source->ptx_name, &source->module, error));
+    LW_TRY(lw_ptx_read(lw_scratch_file(&source->scratch, "kernel.ptx").text, source->ptx_name,
+                       &source->module, error));
     for (uint32_t index = 0; index < LW_COUNT(source->module.files, lw_ptx_file); index++) {
         char **path = &LW_ITEMS(source->module.files, lw_ptx_file)[index].path;
         if (*path != NULL && strcmp(*path, own.path) == 0) {
@@ -87,24 +94,29 @@ static lw_status find_instance(lw_source_file *source, lw_buffer *details, lw_er
     for (uint32_t index = 0; index < LW_COUNT(module->symbols, lw_ptx_symbol); index++) {
         const lw_ptx_symbol *symbol = &LW_ITEMS(module->symbols, lw_ptx_symbol)[index];
         if (lw_span_is(symbol->name, WANTED) && symbol->initial_name.size > 0) {
-            (void)snprintf(name.text, sizeof name.text, "%.*s", (int)symbol->initial_name.size, symbol->initial_name.data);
+            (void)snprintf(name.text, sizeof name.text, "%.*s", (int)symbol->initial_name.size,
+                           symbol->initial_name.data);
         }
     }
-    return lw_find_kernel(module, name.text[0] != '\0' ? name.text : source->kernel_name, &source->kernel, details, error);
+    return lw_find_kernel(module, name.text[0] != '\0' ? name.text : source->kernel_name,
+                          &source->kernel, details, error);
 }
 
 static bool is_instance(const char *name) {
-    static const char ALLOWED[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_:<>, *&()+-";
+    static const char ALLOWED[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_:<>, *&()+-";
     return name != NULL && strchr(name, '<') != NULL && name[strspn(name, ALLOWED)] == '\0';
 }
 
 static lw_status load_cuda(lw_source_file *source, lw_buffer *details, lw_error *error) {
     char path[PATH_MAX];
     if (realpath(source->path, path) == NULL) {
-        return LW_FAIL(error, LW_ERROR_IO, "%s: cannot open: %s", lw_path_tail(source->path), strerror(errno));
+        return LW_FAIL(error, LW_ERROR_IO, "%s: cannot open: %s", lw_path_tail(source->path),
+                       strerror(errno));
     }
     if (strpbrk(path, "\"\n\r") != NULL) {
-        return LW_FAIL(error, LW_ERROR_INPUT, "%s: C++ cannot include a path with a quote or a line break",
+        return LW_FAIL(error, LW_ERROR_INPUT,
+                       "%s: C++ cannot include a path with a quote or a line break",
                        lw_path_tail(source->path));
     }
     lw_buffer complaint = {0};
@@ -117,8 +129,10 @@ static lw_status load_cuda(lw_source_file *source, lw_buffer *details, lw_error 
         lw_ptx_free(&source->module);
         status = compile(source, (wrapper){path, NULL}, details, error);
     }
-    if (status == LW_OK && (status = find_instance(source, details, error)) != LW_OK && complaint.size > 0) {
-        lw_buffer_print(details, "nvcc could not instantiate it:\n%.*s", (int)complaint.size, (const char *)complaint.data);
+    if (status == LW_OK && (status = find_instance(source, details, error)) != LW_OK &&
+        complaint.size > 0) {
+        lw_buffer_print(details, "nvcc could not instantiate it:\n%.*s", (int)complaint.size,
+                        (const char *)complaint.data);
     }
     lw_buffer_free(&complaint);
     return status;
@@ -130,7 +144,8 @@ lw_status lw_source_load(lw_source_file *source, lw_buffer *details, lw_error *e
         return load_cuda(source, details, error);
     }
     if (*source->flags != NULL) {
-        return LW_FAIL(error, LW_ERROR_ARGUMENT, "'%s' would be for nvcc, which only a .cu file goes through",
+        return LW_FAIL(error, LW_ERROR_ARGUMENT,
+                       "'%s' would be for nvcc, which only a .cu file goes through",
                        *source->flags);
     }
     LW_TRY(lw_ptx_read(source->path, source->path, &source->module, error));

@@ -13,7 +13,8 @@ typedef struct lw_binding {
 } lw_binding;
 
 #define LW_FAIL_BINDING(binding, format, ...)                                                      \
-    ((lw_status)LW_FAIL((binding)->error, LW_ERROR_ARGUMENT, "%s: " format, (binding)->what, __VA_ARGS__))
+    ((lw_status)LW_FAIL((binding)->error, LW_ERROR_ARGUMENT, "%s: " format, (binding)->what,       \
+                        __VA_ARGS__))
 
 bool lw_names_array(const char *text);
 /* Fails if the object has a key that is not among these, with spaces around each. */

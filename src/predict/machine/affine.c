@@ -114,7 +114,8 @@ static void divide(const lane_step *at, lw_form *result) {
     lw_form size;
     lw_form quotient;
     lw_wide divisor = 0;
-    if (!read_fixed(at, 1, at->step->type, &divisor) || !read_exact(at, 0, at->step->type, &value)) {
+    if (!read_fixed(at, 1, at->step->type, &divisor) ||
+        !read_exact(at, 0, at->step->type, &value)) {
         return;
     }
     lw_wide sign = value.base < 0 ? -1 : 1;
@@ -168,7 +169,8 @@ static uint64_t possible_bits(const lw_machine *machine, const lw_form *form) {
         highest += form->slope[dimension] * (machine->dimensions[dimension].extent - 1);
         steps |= (uint64_t)form->slope[dimension];
     }
-    uint32_t width = highest >> 63 != 0 ? 64 : 64 - (uint32_t)__builtin_clzll((uint64_t)highest | 1);
+    uint32_t width =
+        highest >> 63 != 0 ? 64 : 64 - (uint32_t)__builtin_clzll((uint64_t)highest | 1);
     return lw_low_bits((uint64_t)form->base | steps | (0 - steps), width);
 }
 
@@ -277,8 +279,8 @@ static void evaluate_sum(lw_machine *machine, const lw_step *step, const lw_valu
     lw_evaluate_lanes(step, sources, result->base);
     LW_EACH_BIT(dimension, result->dimensions) {
         for (uint32_t lane = 0; lane < 32; lane++) {
-            result->slope[dimension][lane] =
-                lw_slope(sources[0], dimension, lane) + sign * lw_slope(sources[1], dimension, lane);
+            result->slope[dimension][lane] = lw_slope(sources[0], dimension, lane) +
+                                             sign * lw_slope(sources[1], dimension, lane);
         }
     }
 }
@@ -286,7 +288,8 @@ static void evaluate_sum(lw_machine *machine, const lw_step *step, const lw_valu
 void lw_evaluate_affine(lw_machine *machine, const lw_step *step, const lw_value *const *sources,
                         uint32_t lanes, uint32_t loose) {
     lw_value *result = &machine->result;
-    result->dimensions = lw_dimensions_of(machine, sources[0]) | lw_dimensions_of(machine, sources[1]);
+    result->dimensions =
+        lw_dimensions_of(machine, sources[0]) | lw_dimensions_of(machine, sources[1]);
     if (step->op <= LW_OP_SUBTRACT) {
         evaluate_sum(machine, step, sources);
         return;

@@ -24,7 +24,8 @@ static bool equip_warp(const lw_machine *machine, lw_warp *warp) {
     warp->loops = lw_new_array(LW_COUNT(program->loops, lw_loop), sizeof *warp->loops);
     bool has_local = program->reads_local && program->local_bytes > 0;
     warp->local = has_local ? lw_new_array(32 * program->local_bytes, sizeof *warp->local) : NULL;
-    if (warp->registers == NULL || warp->paths == NULL || warp->loops == NULL || (has_local && warp->local == NULL)) {
+    if (warp->registers == NULL || warp->paths == NULL || warp->loops == NULL ||
+        (has_local && warp->local == NULL)) {
         return false;
     }
     for (uint32_t number = 0; number < registers; number++) {
@@ -47,7 +48,8 @@ static bool equip_warp(const lw_machine *machine, lw_warp *warp) {
 static void set_indices(const lw_machine *machine, lw_warp *warp) {
     const uint32_t *shape = machine->launch->block;
     uint32_t first = 32 * warp->number;
-    uint32_t index[3] = {first % shape[0], first / shape[0] % shape[1], first / shape[0] / shape[1]};
+    uint32_t index[3] = {first % shape[0], first / shape[0] % shape[1],
+                         first / shape[0] / shape[1]};
     for (uint32_t lane = 0; lane < 32; lane++) {
         for (uint32_t axis = 0; axis < 3; axis++) {
             warp->registers[LW_REGISTER_THREAD + axis].base[lane] = index[axis];
@@ -84,7 +86,8 @@ static void start_warp(lw_machine *machine, lw_warp *warp, uint32_t number) {
     for (uint32_t word = 0; word < program->live_words; word++) {
         for (uint64_t live = program->live[word]; live != 0; live &= live - 1) {
             uint32_t unset = 64 * word + lw_trailing_zeros(live);
-            if (unset >= LW_LAUNCH_REGISTERS && !LW_ITEMS(program->registers, lw_register)[unset].is_constant) {
+            if (unset >= LW_LAUNCH_REGISTERS &&
+                !LW_ITEMS(program->registers, lw_register)[unset].is_constant) {
                 fill(&warp->registers[unset], 0);
                 lw_forget(machine, &warp->registers[unset], warp->lanes, NULL);
             }

@@ -13,12 +13,15 @@
 /* After so many thin cuts in a row, the rest is evaluated block by block. */
 #define MOST_THIN_CUTS 32U
 #define FEWEST_SAMPLES 8U
+/* A prediction takes about so many, and they should not cost more than its census may. */
+#define SURVEYS_PER_CENSUS 8U
 #define INVERSE_GOLDEN_RATIO 0.6180339887498949
 
 typedef struct search {
     lw_machine *machine;
     lw_census *census;
     uint32_t tally_count;
+    uint64_t budget;    /* of work */
     lw_buffer waiting;  /* boxes */
     lw_buffer deferred; /* boxes, for their blocks to be evaluated */
     lw_buffer ends;     /* for each of those, the blocks up to its end */
@@ -40,7 +43,8 @@ static void refine(search *at, const lw_box *box) {
         lw_add_folded(&at->waiting, *box, side, (uint32_t)machine->amount);
     } else if (machine->stop == LW_STOP_CUT && box->thin_cuts < MOST_THIN_CUTS) {
         lw_add_cut(&at->waiting, *box, side, (uint32_t)machine->amount);
-    } else if (machine->stop != LW_STOP_CUT && lw_box_blocks(box) / box->sides[side].extent >= WORTHY_SLICE) {
+    } else if (machine->stop != LW_STOP_CUT &&
+               lw_box_blocks(box) / box->sides[side].extent >= WORTHY_SLICE) {
         lw_add_cut(&at->waiting, *box, side, 1);
     } else {
         defer(at, box);
@@ -53,7 +57,7 @@ static void count_boxes(search *at) {
     while (at->waiting.size > 0 && machine->stop == LW_RUNNING) {
         at->waiting.size -= sizeof(lw_box);
         lw_box box = LW_ITEMS(at->waiting, lw_box)[LW_COUNT(at->waiting, lw_box)];
-        if (machine->options.enumerates || machine->work > machine->options.work_limit / 2) {
+        if (machine->options.enumerates || machine->work > at->budget / 2) {
             defer(at, &box);
             continue;
         }
@@ -81,7 +85,8 @@ static lw_box deferred_block(const search *at, uint64_t index) {
         low = ends[middle] <= index ? middle + 1 : low;
         high = ends[middle] <= index ? high : middle;
     }
-    return lw_box_member(&LW_ITEMS(at->deferred, lw_box)[low], index - (low > 0 ? ends[low - 1] : 0));
+    return lw_box_member(&LW_ITEMS(at->deferred, lw_box)[low],
+                         index - (low > 0 ? ends[low - 1] : 0));
 }
 
 /* Steps of this size visit every block once, and at any time have spread evenly over them. */
@@ -126,7 +131,7 @@ static double count_blocks(search *at) {
     double squares = 0;
     uint64_t done = 0;
     for (uint64_t index = 0; done < total && machine->stop == LW_RUNNING &&
-                             (done < FEWEST_SAMPLES || machine->work < machine->options.work_limit);
+                             (done < FEWEST_SAMPLES || machine->work < at->budget);
          done++) {
         index = (index + step) % total;
         lw_box block = deferred_block(at, index);
@@ -172,10 +177,12 @@ static void cover_grid(search *at, lw_selection blocks) {
     }
 }
 
-static void attempt(lw_machine *machine, lw_selection blocks, uint32_t granule_bytes, lw_census *census) {
+static void attempt(lw_machine *machine, lw_selection blocks, uint32_t granule_bytes,
+                    uint64_t budget, lw_census *census) {
     const lw_program *program = machine->program;
-    search at = {.machine = machine, .census = census};
-    census->tally_count = at.tally_count = LW_COUNT(program->accesses, lw_access) * LW_COUNTED_SPACES;
+    search at = {.machine = machine, .census = census, .budget = budget};
+    census->tally_count = at.tally_count =
+        LW_COUNT(program->accesses, lw_access) * LW_COUNTED_SPACES;
     census->tallies = lw_new_array(at.tally_count, sizeof *census->tallies);
     census->reached = lw_new_array(LW_COUNT(program->steps, lw_step), sizeof *census->reached);
     at.before = lw_new_array(at.tally_count, sizeof *at.before);
@@ -186,11 +193,12 @@ static void attempt(lw_machine *machine, lw_selection blocks, uint32_t granule_b
     machine->stop = LW_RUNNING;
     for (uint32_t number = 0; number < machine->region_count; number++) {
         if (machine->watches[number].owners != NULL) {
-            memset(machine->watches[number].owners, 0, machine->regions[number].bytes * sizeof(uint32_t));
+            memset(machine->watches[number].owners, 0,
+                   machine->regions[number].bytes * sizeof(uint32_t));
         }
     }
-    if (census->tallies != NULL && census->reached != NULL && at.before != NULL && machine->read != NULL &&
-        machine->written != NULL) {
+    if (census->tallies != NULL && census->reached != NULL && at.before != NULL &&
+        machine->read != NULL && machine->written != NULL) {
         cover_grid(&at, blocks);
     } else {
         machine->stop = LW_STOP_MEMORY;
@@ -211,13 +219,16 @@ static lw_status explain_stop(const lw_machine *machine, lw_error *error) {
     uint32_t loop = LW_ITEMS(program->blocks, lw_block)[machine->block].loop;
     const lw_ptx_instruction *origin =
         loop != LW_NONE ? LW_ITEMS(program->loops, lw_loop)[loop].origin
-                        : &LW_ITEMS(program->module->instructions, lw_ptx_instruction)[program->kernel->first_instruction];
-    lw_location place = lw_ptx_location(program->module, program->kernel->instructions > 0 ? origin : NULL);
+                        : &LW_ITEMS(program->module->instructions,
+                                    lw_ptx_instruction)[program->kernel->first_instruction];
+    lw_location place =
+        lw_ptx_location(program->module, program->kernel->instructions > 0 ? origin : NULL);
     const uint32_t *block = machine->box.origin;
     if (machine->stop == LW_STOP_ENDLESS) {
-        lw_set_input_error(error, place.path, "line", place.line,
-                           "this loop never ends in block (%u,%u,%u), or not within the limit of 2^40 iterations",
-                           block[0], block[1], block[2]);
+        lw_set_input_error(
+            error, place.path, "line", place.line,
+            "this loop never ends in block (%u,%u,%u), or not within the limit of 2^40 iterations",
+            block[0], block[1], block[2]);
     } else {
         lw_set_input_error(error, place.path, "line", place.line,
                            "block (%u,%u,%u) is still running at the limit of %" PRIu64
@@ -227,15 +238,26 @@ static lw_status explain_stop(const lw_machine *machine, lw_error *error) {
     return LW_ERROR_INPUT;
 }
 
-lw_status lw_take_census(lw_machine *machine, lw_selection blocks, uint32_t granule_bytes,
-                         lw_census *census, lw_error *error) {
+static lw_status take(lw_machine *machine, lw_selection blocks, uint32_t granule_bytes,
+                      uint64_t budget, lw_census *census, lw_error *error) {
     *census = (lw_census){0};
     /* Each restart gives up an assumption for good, so there are few. */
     do {
         lw_census_free(census);
-        attempt(machine, blocks, granule_bytes, census);
+        attempt(machine, blocks, granule_bytes, budget, census);
     } while (machine->stop == LW_STOP_RESTART);
     return machine->stop == LW_RUNNING ? LW_OK : explain_stop(machine, error);
+}
+
+lw_status lw_take_census(lw_machine *machine, lw_selection blocks, uint32_t granule_bytes,
+                         lw_census *census, lw_error *error) {
+    return take(machine, blocks, granule_bytes, machine->options.work_limit, census, error);
+}
+
+lw_status lw_take_survey(lw_machine *machine, lw_selection blocks, uint32_t granule_bytes,
+                         lw_census *census, lw_error *error) {
+    return take(machine, blocks, granule_bytes, machine->options.work_limit / SURVEYS_PER_CENSUS,
+                census, error);
 }
 
 void lw_census_free(lw_census *census) {

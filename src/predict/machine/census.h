@@ -34,6 +34,7 @@ typedef struct lw_sums {
     lw_range cost;
     lw_range ideal;
     double placed_cost; /* of the requests whose addresses are all known and certain */
+    double bytes;       /* that the lanes of those ask for */
     double lines;       /* of 128 bytes, that those touch */
     double far_cost;    /* their cost, times the share of their lanes' span that is past the L2 */
     double classes[LW_CLASSES];
@@ -43,8 +44,9 @@ typedef struct lw_sums {
 typedef struct lw_tally {
     lw_sums sums;
     lw_fit fit;
-    lw_pattern example; /* a request with the most excess, and among those the most lanes */
-    double example_rank;
+    lw_pattern example;   /* a request with the most excess, and among those the most lanes */
+    double example_rank;  /* 0 if no request had all its addresses known */
+    uint64_t somewhere;   /* that its first request was, as far as that is known */
     const lw_step *cause; /* of the first unknown that it depended on */
     bool is_outside;      /* of its buffer or of shared memory, for certain */
     bool is_misaligned;
@@ -57,15 +59,16 @@ typedef struct lw_region {
     uint64_t bytes;
     const unsigned char *contents; /* NULL if they are unknown; zeros follow them */
     uint64_t content_bytes;
+    bool is_loaded;
     bool is_raced; /* its contents were given, but depend on timing */
 } lw_region;
 
 typedef struct lw_census {
     lw_tally *tallies; /* [access][space] */
     uint32_t tally_count;
-    bool *reached;     /* for each step that is unsupported or a trap: a lane may, or does, reach it */
+    bool *reached; /* for each step that is unsupported or a trap: a lane may, or does, reach it */
     double instructions;
-    double read_bytes;  /* distinct, in granules */
+    double read_bytes; /* distinct, in granules */
     double written_bytes;
     uint64_t boxes; /* sets of blocks that were each counted at once */
     uint64_t leaps; /* likewise, runs of iterations */
@@ -76,7 +79,7 @@ typedef struct lw_census {
 
 typedef struct lw_census_options {
     uint64_t work_limit;
-    bool enumerates; /* uses no closed form */
+    bool enumerates;   /* uses no closed form */
     double kept_bytes; /* by the L2 */
 } lw_census_options;
 
@@ -99,6 +102,9 @@ const lw_region *lw_region_at(const lw_machine *machine, uint64_t address);
 
 /* A selection with a step of 1 must begin at 0. Free the census whether this succeeds or not. */
 lw_status lw_take_census(lw_machine *machine, lw_selection blocks, uint32_t granule_bytes,
+                         lw_census *census, lw_error *error);
+/* The same with a fraction of the work limit, for an estimate after a census that succeeded. */
+lw_status lw_take_survey(lw_machine *machine, lw_selection blocks, uint32_t granule_bytes,
                          lw_census *census, lw_error *error);
 void lw_census_free(lw_census *census);
 

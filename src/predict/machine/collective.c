@@ -38,7 +38,8 @@ static void shuffle(lw_machine *machine, const lw_step *step, uint32_t lanes, ui
     result->is_from_data = value->is_from_data;
     result->cause = value->cause != NULL ? value->cause : choice->cause;
     LW_EACH_BIT(lane, lanes) {
-        uint32_t from = shuffled_from(step->mode, (int32_t)lane, choice->base[lane], limits->base[lane]);
+        uint32_t from =
+            shuffled_from(step->mode, (int32_t)lane, choice->base[lane], limits->base[lane]);
         in_range |= (uint32_t)(from != LW_NONE) << lane;
         from = from != LW_NONE ? from : lane;
         undefined |= (uint32_t)!has(lanes, from) << lane;
@@ -61,14 +62,16 @@ static void shuffle(lw_machine *machine, const lw_step *step, uint32_t lanes, ui
 }
 
 static uint64_t reduced(const lw_step *step, uint64_t left, uint64_t right) {
-    static const lw_op OPS[] = {LW_OP_ADD, LW_OP_COMPARE, LW_OP_COMPARE, LW_OP_AND, LW_OP_OR, LW_OP_XOR};
+    static const lw_op OPS[] = {LW_OP_ADD, LW_OP_COMPARE, LW_OP_COMPARE,
+                                LW_OP_AND, LW_OP_OR,      LW_OP_XOR};
     lw_step pair = {.op = OPS[step->mode], .type = step->from, .from = step->from};
     pair.mode = step->mode == LW_REDUCE_MIN ? LW_LESS : LW_GREATER;
     uint64_t outcome = lw_evaluate(&pair, left, right, 0);
     return pair.op != LW_OP_COMPARE ? outcome : outcome != 0 ? left : right;
 }
 
-static uint64_t gathered(const lw_step *step, const lw_value *value, uint32_t members, uint32_t lane) {
+static uint64_t gathered(const lw_step *step, const lw_value *value, uint32_t members,
+                         uint32_t lane) {
     if (step->op == LW_OP_BALLOT) {
         return lw_true_lanes(value) & members;
     }
@@ -86,8 +89,9 @@ static void gather(lw_machine *machine, const lw_step *step, uint32_t lanes, uin
     const lw_value *masks = source(machine, step, 1);
     lw_value *result = &machine->result;
     uint32_t doubtful = (value->unknown | masks->unknown | machine->uncertain | unsure) & lanes;
-    if (doubtful == 0 && !lw_demand_fixed(machine, lw_varying(machine, value, lanes, step->from.bits) |
-                                                       lw_varying(machine, masks, lanes, 32))) {
+    if (doubtful == 0 &&
+        !lw_demand_fixed(machine, lw_varying(machine, value, lanes, step->from.bits) |
+                                      lw_varying(machine, masks, lanes, 32))) {
         return;
     }
     result->is_from_data = value->is_from_data;
@@ -97,8 +101,11 @@ static void gather(lw_machine *machine, const lw_step *step, uint32_t lanes, uin
     uint32_t last = LW_NONE;
     LW_EACH_BIT(lane, lanes) {
         uint32_t members = (uint32_t)masks->base[lane] & lanes;
-        bool repeats = step->op != LW_OP_MATCH && last != LW_NONE && masks->base[last] == masks->base[lane];
-        result->base[lane] = doubtful != 0 ? 0 : repeats ? result->base[last] : gathered(step, value, members, lane);
+        bool repeats =
+            step->op != LW_OP_MATCH && last != LW_NONE && masks->base[last] == masks->base[lane];
+        result->base[lane] = doubtful != 0 ? 0
+                             : repeats     ? result->base[last]
+                                           : gathered(step, value, members, lane);
         result->tag[lane] = lw_hash(lw_hash(machine->serial, lw_identity(machine, masks, lane, 32)),
                                     step->op == LW_OP_MATCH ? lane : 0);
         result->zeros[lane] = 0;
@@ -141,7 +148,8 @@ void lw_leave_barrier(lw_machine *machine, uint32_t lanes) {
     if (step->results == 0) {
         return;
     }
-    bool is_known = machine->keeps_step && !machine->shared_is_lost && machine->arrivals[0] != LW_NONE;
+    bool is_known =
+        machine->keeps_step && !machine->shared_is_lost && machine->arrivals[0] != LW_NONE;
     lw_clear_value(result);
     result->unknown = is_known ? 0 : lanes;
     result->cause = step;

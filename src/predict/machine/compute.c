@@ -22,8 +22,8 @@ static bool is_constant(const lw_machine *machine, const lw_value *value, uint32
 }
 
 /* Whether the result is the step on the known parts, plus an unknown of its own. */
-static bool is_linear(const lw_machine *machine, const lw_step *step, const lw_value *const *sources,
-                      uint32_t lane) {
+static bool is_linear(const lw_machine *machine, const lw_step *step,
+                      const lw_value *const *sources, uint32_t lane) {
     uint32_t known = has(sources[0]->unknown, lane);
     const lw_value *unknown = sources[1 - known];
     switch (step->op) {
@@ -42,7 +42,8 @@ static bool is_linear(const lw_machine *machine, const lw_step *step, const lw_v
         return !has(sources[2]->unknown, lane);
     case LW_OP_OR:
         return is_constant(machine, sources[known], lane) &&
-               lw_low_bits(sources[known]->base[lane], step->type.bits) >> unknown->zeros[lane] == 0;
+               lw_low_bits(sources[known]->base[lane], step->type.bits) >> unknown->zeros[lane] ==
+                   0;
     default:
         return false;
     }
@@ -84,8 +85,8 @@ static void add_linear_unknown(lw_machine *machine, const lw_step *step,
 }
 
 /* A false or true operand decides `and` or `or`, whatever the other is. */
-static bool is_decided(const lw_machine *machine, const lw_step *step, const lw_value *const *sources,
-                       uint32_t lane) {
+static bool is_decided(const lw_machine *machine, const lw_step *step,
+                       const lw_value *const *sources, uint32_t lane) {
     const lw_value *known = sources[has(sources[0]->unknown, lane)];
     uint64_t deciding = step->op == LW_OP_AND ? 0 : UINT64_MAX;
     return (step->op == LW_OP_AND || step->op == LW_OP_OR) && is_constant(machine, known, lane) &&

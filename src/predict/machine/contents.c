@@ -12,7 +12,8 @@ static uint32_t element_bytes(const lw_step *step) {
 }
 
 static bool has_fixed_addresses(lw_machine *machine, const lw_request *request, uint32_t lanes) {
-    return lw_demand_fixed(machine, lw_varying(machine, request->address, lanes, request->step->from.bits));
+    return lw_demand_fixed(machine,
+                           lw_varying(machine, request->address, lanes, request->step->from.bits));
 }
 
 /* NULL if the lane has no such bytes, or their contents are not kept. */
@@ -62,7 +63,8 @@ static void give_up_contents(lw_machine *machine, uint32_t region) {
 }
 
 /* Notes that this warp reads or writes the bytes. Returns whether they are still as given. */
-static bool claim(lw_machine *machine, uint32_t region, uint64_t offset, uint32_t bytes, bool writes) {
+static bool claim(lw_machine *machine, uint32_t region, uint64_t offset, uint32_t bytes,
+                  bool writes) {
     lw_watch *watch = &machine->watches[region];
     *(writes ? &watch->was_written : &watch->was_read) = true;
     if (!watch->was_read || !watch->was_written) {
@@ -77,7 +79,9 @@ static bool claim(lw_machine *machine, uint32_t region, uint64_t offset, uint32_
     }
     const uint32_t *block = machine->box.origin;
     const uint32_t *grid = machine->launch->grid;
-    uint32_t own = (((block[2] * grid[1] + block[1]) * grid[0] + block[0]) * 32 + machine->warp->number + 1) * 2;
+    uint32_t own =
+        (((block[2] * grid[1] + block[1]) * grid[0] + block[0]) * 32 + machine->warp->number + 1) *
+        2;
     bool is_as_given = true;
     for (uint32_t *owner = watch->owners + offset; bytes-- > 0; owner++) {
         bool is_other = *owner != 0 && (*owner & ~1U) != own;
@@ -149,13 +153,17 @@ void lw_load_element(lw_machine *machine, const lw_request *request, uint32_t el
     LW_EACH_BIT(lane, request->lanes & ~loaded) {
         result->base[lane] = 0;
         result->zeros[lane] = 0;
-        result->tag[lane] = lw_hash(machine->serial, is_private ? lane : lw_identity(machine, request->address, lane, step->from.bits));
+        result->tag[lane] = lw_hash(
+            machine->serial,
+            is_private ? lane : lw_identity(machine, request->address, lane, step->from.bits));
         result->unknown |= 1U << lane;
-        result->cause = (request->address->unknown >> lane & 1) != 0 ? request->address->cause : step;
+        result->cause =
+            (request->address->unknown >> lane & 1) != 0 ? request->address->cause : step;
     }
 }
 
-static const lw_value *stored_value(const lw_machine *machine, const lw_step *step, uint32_t element) {
+static const lw_value *stored_value(const lw_machine *machine, const lw_step *step,
+                                    uint32_t element) {
     bool is_plain = step->op == LW_OP_STORE && step->mode <= LW_ORDERED && step->type.bits <= 64;
     uint32_t number = is_plain ? lw_sources(machine->program, step)[element + 1] : LW_NONE;
     return number != LW_NONE ? lw_register_value(machine, number) : NULL;
@@ -168,11 +176,13 @@ static void store_cell_element(lw_machine *machine, const lw_request *request, u
     LW_EACH_BIT(lane, request->lanes) {
         lw_cell *cells = cells_at(machine, request, lane, (uint64_t)element * bytes, bytes);
         lw_cell_state state = (known >> lane & 1) == 0 ? LW_CELL_UNKNOWN
-                              : lw_varying(machine, value, 1U << lane, 8 * bytes) != 0 ? LW_CELL_VARYING
-                                                                                        : LW_CELL_KNOWN;
+                              : lw_varying(machine, value, 1U << lane, 8 * bytes) != 0
+                                  ? LW_CELL_VARYING
+                                  : LW_CELL_KNOWN;
         for (uint32_t byte = 0; cells != NULL && byte < bytes; byte++) {
-            cells[byte] = (lw_cell){state == LW_CELL_KNOWN ? (uint8_t)(value->base[lane] >> 8 * byte) : 0,
-                                    (uint8_t)state};
+            cells[byte] =
+                (lw_cell){state == LW_CELL_KNOWN ? (uint8_t)(value->base[lane] >> 8 * byte) : 0,
+                          (uint8_t)state};
         }
     }
 }
@@ -203,10 +213,12 @@ static void store_cells(lw_machine *machine, const lw_request *request) {
 /* A write to an unknown place in a region, or in any if `meant` is NULL. */
 static void write_anywhere(lw_machine *machine, const lw_region *meant) {
     uint32_t first = meant != NULL ? (uint32_t)(meant - machine->regions) : 0;
-    for (uint32_t number = first; number < (meant != NULL ? first + 1 : machine->region_count); number++) {
+    for (uint32_t number = first; number < (meant != NULL ? first + 1 : machine->region_count);
+         number++) {
         const lw_region *region = &machine->regions[number];
         machine->watches[number].was_written |= region->space == LW_SPACE_GLOBAL;
-        if (region->space == LW_SPACE_GLOBAL && region->contents != NULL && machine->watches[number].was_read) {
+        if (region->space == LW_SPACE_GLOBAL && region->contents != NULL &&
+            machine->watches[number].was_read) {
             give_up_contents(machine, number);
         }
     }
@@ -215,7 +227,8 @@ static void write_anywhere(lw_machine *machine, const lw_region *meant) {
 static void store_given(lw_machine *machine, const lw_request *request) {
     LW_EACH_BIT(lane, request->lanes) {
         uint64_t offset = 0;
-        uint32_t number = given_region(machine, request->addresses[lane], request->step->bytes, &offset);
+        uint32_t number =
+            given_region(machine, request->addresses[lane], request->step->bytes, &offset);
         if ((request->address->unknown >> lane & 1) != 0) {
             write_anywhere(machine, lw_region_at(machine, request->addresses[lane]));
         } else if (number != LW_NONE) {

@@ -35,7 +35,8 @@ static void join_path(lw_warp *warp, uint32_t block, uint32_t lanes) {
         warp->paths[place - 1].lanes |= lanes;
         return;
     }
-    memmove(warp->paths + place + 1, warp->paths + place, (warp->path_count++ - place) * sizeof(lw_path));
+    memmove(warp->paths + place + 1, warp->paths + place,
+            (warp->path_count++ - place) * sizeof(lw_path));
     warp->paths[place] = (lw_path){block, lanes};
 }
 
@@ -45,7 +46,8 @@ static void follow_edge(lw_machine *machine, uint32_t to, uint32_t lanes, bool i
         return;
     }
     for (uint32_t loop = block_at(machine, machine->block)->loop;
-         loop != LW_NONE && !is_within(loop_at(machine, loop), to); loop = loop_at(machine, loop)->parent) {
+         loop != LW_NONE && !is_within(loop_at(machine, loop), to);
+         loop = loop_at(machine, loop)->parent) {
         machine->warp->loops[loop].leavers |= lanes;
         machine->warp->loops[loop].was_tested |= is_known;
     }
@@ -61,7 +63,8 @@ static void follow_edge(lw_machine *machine, uint32_t to, uint32_t lanes, bool i
 }
 
 /* The lanes for which the guard holds or may hold. Those for which it may are `unsure`. */
-static uint32_t guarded_lanes(lw_machine *machine, const lw_step *step, uint32_t lanes, uint32_t *unsure) {
+static uint32_t guarded_lanes(lw_machine *machine, const lw_step *step, uint32_t lanes,
+                              uint32_t *unsure) {
     *unsure = 0;
     if (step->guard == LW_NONE) {
         return lanes;
@@ -73,9 +76,11 @@ static uint32_t guarded_lanes(lw_machine *machine, const lw_step *step, uint32_t
     return ((step->guard_negated ? ~holding : holding) & lanes) | *unsure;
 }
 
-static void run_unevaluated(lw_machine *machine, const lw_step *step, uint32_t lanes, uint32_t unsure) {
+static void run_unevaluated(lw_machine *machine, const lw_step *step, uint32_t lanes,
+                            uint32_t unsure) {
     bool is_certain = (lanes & ~unsure & ~machine->uncertain) != 0;
-    if (machine->counts && (step->op == LW_OP_UNSUPPORTED || (step->op == LW_OP_TRAP && is_certain))) {
+    if (machine->counts &&
+        (step->op == LW_OP_UNSUPPORTED || (step->op == LW_OP_TRAP && is_certain))) {
         machine->census->reached[step - LW_ITEMS(machine->program->steps, lw_step)] = true;
     }
     machine->shared_is_lost |= step->op == LW_OP_UNSUPPORTED;
@@ -124,7 +129,8 @@ static void run_block(lw_machine *machine, uint32_t lanes) {
     }
     if (machine->stop == LW_RUNNING) {
         uint32_t unsure = 0;
-        uint32_t taking = block->taken != LW_NONE ? guarded_lanes(machine, &steps[end], lanes, &unsure) : 0;
+        uint32_t taking =
+            block->taken != LW_NONE ? guarded_lanes(machine, &steps[end], lanes, &unsure) : 0;
         bool is_known = unsure == 0 && block->taken != LW_NONE && block->next != LW_NONE;
         warp->path_count--;
         follow_edge(machine, block->taken, taking, is_known);
@@ -146,7 +152,8 @@ static void unbound_loop(lw_machine *machine, uint32_t number, uint32_t lanes) {
     const lw_loop *loop = loop_at(machine, number);
     machine->warp->loops[number].is_unbounded = true;
     for (uint32_t index = 0; index < loop->carried; index++) {
-        uint32_t carried = LW_ITEMS(machine->program->carried, uint32_t)[loop->first_carried + index];
+        uint32_t carried =
+            LW_ITEMS(machine->program->carried, uint32_t)[loop->first_carried + index];
         lw_forget(machine, lw_register_value(machine, carried), lanes, machine->fork);
     }
 }

@@ -10,7 +10,8 @@
 /* In units of a step on known values. */
 #define COUNTING_WORK 16U
 
-static uint32_t cost_of(const uint64_t *addresses, uint32_t lanes, const lw_pattern *like, bool is_shared) {
+static uint32_t cost_of(const uint64_t *addresses, uint32_t lanes, const lw_pattern *like,
+                        bool is_shared) {
     return is_shared ? lw_count_wavefronts(addresses, lanes, like->bytes, like->is_load)
                      : lw_count_sectors(addresses, lanes);
 }
@@ -26,7 +27,9 @@ static lw_class class_of(const lw_pattern *pattern, bool has_excess) {
         distinct += lw_opens_block(pattern->addresses, pattern->active, 0, lane, 0);
         if (last != LW_NONE) {
             int64_t step = (int64_t)(pattern->addresses[lane] - pattern->addresses[last]);
-            votes[step == width ? LW_CLASS_LINEAR : step == -width ? LW_CLASS_REVERSED : LW_CLASS_STRIDED]++;
+            votes[step == width    ? LW_CLASS_LINEAR
+                  : step == -width ? LW_CLASS_REVERSED
+                                   : LW_CLASS_STRIDED]++;
             pairs++;
         }
         last = lane;
@@ -49,7 +52,8 @@ static lw_class class_of(const lw_pattern *pattern, bool has_excess) {
 }
 
 static uint64_t key_of(const lw_pattern *pattern, bool is_shared) {
-    uint64_t line = pattern->addresses[lw_trailing_zeros(pattern->active)] >> LINE_BITS << LINE_BITS;
+    uint64_t line = pattern->addresses[lw_trailing_zeros(pattern->active)] >> LINE_BITS
+                                                                                  << LINE_BITS;
     uint64_t key = lw_hash(pattern->active, 4 * pattern->bytes + 2 * pattern->is_load + is_shared);
     uint64_t lanes = 0;
     LW_EACH_BIT(lane, pattern->active) {
@@ -69,25 +73,30 @@ const lw_memo *lw_known_cost(lw_machine *machine, const lw_pattern *pattern, boo
         return memo;
     }
     machine->work += COUNTING_WORK;
-    *memo = (lw_memo){.key = key, .first_cost = cost_of(pattern->addresses, pattern->active, pattern, is_shared)};
+    *memo = (lw_memo){
+        .key = key, .first_cost = cost_of(pattern->addresses, pattern->active, pattern, is_shared)};
     memo->cost = pattern->stride_count == 0 ? memo->first_cost
                  : is_shared                ? lw_pattern_wavefronts(pattern)
                                             : lw_pattern_sectors(pattern);
-    memo->ideal = is_shared ? lw_ideal_wavefronts(pattern->addresses, pattern->active, pattern->bytes, pattern->is_load)
+    memo->ideal = is_shared ? lw_ideal_wavefronts(pattern->addresses, pattern->active,
+                                                  pattern->bytes, pattern->is_load)
                             : lw_pattern_ideal_sectors(pattern);
     for (uint32_t lane = 0; lane < 32 && !is_shared; lane++) {
         memo->lines += lw_opens_block(pattern->addresses, pattern->active, 0, lane, LINE_BITS);
     }
-    memo->kind = class_of(pattern, !is_shared && memo->cost > memo->ideal * lw_pattern_requests(pattern));
+    memo->kind =
+        class_of(pattern, !is_shared && memo->cost > memo->ideal * lw_pattern_requests(pattern));
     return memo;
 }
 
 /* Lanes that share an unknown keep their distances, so only its alignment is in doubt. */
-static lw_range group_cost(const lw_pattern *pattern, uint32_t lanes, uint32_t zeros, bool is_shared) {
+static lw_range group_cost(const lw_pattern *pattern, uint32_t lanes, uint32_t zeros,
+                           bool is_shared) {
     lw_range cost = {INFINITY, 0};
     uint32_t period = is_shared ? 4 : LW_SECTOR_BYTES;
     uint64_t first = pattern->addresses[lw_trailing_zeros(lanes)];
-    lw_pattern unpaired = {.bytes = pattern->bytes, .is_load = pattern->is_load && lanes == pattern->active};
+    lw_pattern unpaired = {.bytes = pattern->bytes,
+                           .is_load = pattern->is_load && lanes == pattern->active};
     for (uint32_t shift = 0; shift < period; shift += 1U << lw_fewer(zeros, 5)) {
         if ((first + shift) % lw_fewer(pattern->bytes, period) != 0) {
             continue;
@@ -120,8 +129,9 @@ lw_range lw_unknown_cost(lw_machine *machine, const lw_pattern *pattern, const l
             group |= (uint32_t)(keys[lane] == keys[first]) << lane;
         }
         left &= ~group;
-        uint32_t zeros = lw_fewer(lw_trailing_zeros(steps),
-                                  (address->unknown >> first & 1) != 0 ? address->zeros[first] : 64);
+        uint32_t zeros =
+            lw_fewer(lw_trailing_zeros(steps),
+                     (address->unknown >> first & 1) != 0 ? address->zeros[first] : 64);
         lw_range own = {1, 1};
         if (group != 1U << first) {
             machine->work += COUNTING_WORK;

@@ -47,10 +47,12 @@ void lw_fit_observe(lw_fit *fit, const double *terms, int64_t distance) {
     double effect = dot(fit->freedom[used], terms);
     add_multiple(fit->factors, fit->freedom[used], miss / effect);
     for (uint32_t other = used + 1; other < fit->freedoms; other++) {
-        add_multiple(fit->freedom[other], fit->freedom[used], -dot(fit->freedom[other], terms) / effect);
+        add_multiple(fit->freedom[other], fit->freedom[used],
+                     -dot(fit->freedom[other], terms) / effect);
     }
     fit->freedoms--;
-    memmove(fit->freedom + used, fit->freedom + used + 1, (fit->freedoms - used) * sizeof *fit->freedom);
+    memmove(fit->freedom + used, fit->freedom + used + 1,
+            (fit->freedoms - used) * sizeof *fit->freedom);
 }
 
 bool lw_fit_factors(const lw_fit *fit, int64_t *factors) {
@@ -62,7 +64,8 @@ bool lw_fit_factors(const lw_fit *fit, int64_t *factors) {
         if (!(fabs(whole) < 0x1p53 && fabs(fit->factors[term] - whole) < TOLERANCE * TOLERANCE)) {
             return false;
         }
-        factors[term] = (int64_t)((uint64_t)(int64_t)whole + (term == LW_TERM_ONE ? fit->origin : 0));
+        factors[term] =
+            (int64_t)((uint64_t)(int64_t)whole + (term == LW_TERM_ONE ? fit->origin : 0));
     }
     return true;
 }

@@ -7,7 +7,13 @@
 
 /* A constant 1, the thread's and the block's three indices, and the iterations of the loops around
    the access, outermost first. */
-enum { LW_TERM_ONE, LW_TERM_THREAD, LW_TERM_BLOCK = 4, LW_TERM_LOOP = 7, LW_TERMS = 13 };
+enum {
+    LW_TERM_ONE,
+    LW_TERM_THREAD,
+    LW_TERM_BLOCK = 4,
+    LW_TERM_LOOP = 7,
+    LW_TERMS = 13
+};
 
 /* Zero is the fit of no addresses. */
 typedef struct lw_fit {

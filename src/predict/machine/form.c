@@ -10,16 +10,19 @@ static lw_wide magnitude(lw_wide value) {
 }
 
 static lw_wide plus_multiple(lw_wide value, lw_wide added, lw_wide times) {
-    return (lw_wide)((unsigned __int128)value + (unsigned __int128)added * (unsigned __int128)times);
+    return (lw_wide)((unsigned __int128)value +
+                     (unsigned __int128)added * (unsigned __int128)times);
 }
 
 void lw_form_add(lw_form *form, const lw_form *other, lw_wide times) {
     form->base = plus_multiple(form->base, other->base, times);
     LW_EACH_BIT(dimension, other->dimensions) {
         uint32_t bit = 1U << dimension;
-        form->slope[dimension] = plus_multiple((form->dimensions & bit) != 0 ? form->slope[dimension] : 0,
-                                               other->slope[dimension], times);
-        form->dimensions = form->slope[dimension] != 0 ? form->dimensions | bit : form->dimensions & ~bit;
+        form->slope[dimension] =
+            plus_multiple((form->dimensions & bit) != 0 ? form->slope[dimension] : 0,
+                          other->slope[dimension], times);
+        form->dimensions =
+            form->slope[dimension] != 0 ? form->dimensions | bit : form->dimensions & ~bit;
     }
 }
 
@@ -34,7 +37,8 @@ typedef struct slack {
 } slack;
 
 static slack less_reach(slack room, lw_wide reach) {
-    return reach < 0 ? (slack){room.below + reach, room.above} : (slack){room.below, room.above - reach};
+    return reach < 0 ? (slack){room.below + reach, room.above}
+                     : (slack){room.below, room.above - reach};
 }
 
 static bool holds(slack room) {
@@ -51,7 +55,8 @@ static slack slack_in(const lw_machine *machine, const lw_form *form, uint32_t d
 
 /* How many positions along the dimension, from the first, keep within the room. */
 static uint64_t positions_within(slack room, lw_wide slope) {
-    return holds(room) ? (uint64_t)((slope < 0 ? room.below : room.above) / magnitude(slope)) + 1 : 1;
+    return holds(room) ? (uint64_t)((slope < 0 ? room.below : room.above) / magnitude(slope)) + 1
+                       : 1;
 }
 
 static bool cut_box(lw_machine *machine, const lw_form *form, slack room) {
@@ -60,7 +65,8 @@ static bool cut_box(lw_machine *machine, const lw_form *form, slack room) {
     uint32_t chosen = LW_NONE;
     LW_EACH_BIT(side, sides) {
         bool is_at_fault = (form->slope[side] < 0 ? left.below : left.above) < 0;
-        if (is_at_fault && (chosen == LW_NONE || magnitude(form->slope[side]) > magnitude(form->slope[chosen]))) {
+        if (is_at_fault &&
+            (chosen == LW_NONE || magnitude(form->slope[side]) > magnitude(form->slope[chosen]))) {
             chosen = side;
         }
     }
@@ -91,7 +97,8 @@ bool lw_form_stays(lw_machine *machine, const lw_form *form, lw_wide low, lw_wid
 static lw_wide floor_quotient(lw_wide value, lw_wide divisor) {
     if ((divisor & (divisor - 1)) == 0) {
         uint64_t low = (uint64_t)divisor;
-        return value >> (low != 0 ? lw_trailing_zeros(low) : 64 + lw_trailing_zeros((uint64_t)(divisor >> 64)));
+        return value >> (low != 0 ? lw_trailing_zeros(low)
+                                  : 64 + lw_trailing_zeros((uint64_t)(divisor >> 64)));
     }
     lw_wide quotient = value / divisor;
     return quotient - (quotient * divisor > value);
@@ -122,7 +129,8 @@ static bool has_no_period(lw_machine *machine, const lw_form *remainder, lw_wide
         return true;
     }
     bool box_holds = holds(slack_in(machine, remainder, ~LW_LOOP_DIMENSIONS, room));
-    LW_EACH_BIT(dimension, remainder->dimensions & (box_holds ? LW_LOOP_DIMENSIONS : ~LW_LOOP_DIMENSIONS)) {
+    LW_EACH_BIT(dimension,
+                remainder->dimensions & (box_holds ? LW_LOOP_DIMENSIONS : ~LW_LOOP_DIMENSIONS)) {
         const lw_dimension *along = &machine->dimensions[dimension];
         lw_wide step = remainder->slope[dimension];
         uint64_t period = period_of(step, divisor, along->extent);

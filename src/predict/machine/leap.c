@@ -23,14 +23,15 @@ typedef struct leap {
     uint32_t dimension;
     const uint32_t *carried;
     uint32_t count;
-    lw_value *start;  /* each carried register now, with its growth as the new dimension's slope */
+    lw_value *start;   /* each carried register now, with its growth as the new dimension's slope */
     uint32_t *erratic; /* for each, the lanes that are unknown in another way each time */
     lw_path paths[MOST_PATHS];
     uint32_t path_count;
 } leap;
 
 static uint32_t bits_of(const leap *attempt, uint32_t index) {
-    return LW_ITEMS(attempt->machine->program->registers, lw_register)[attempt->carried[index]].bits;
+    return LW_ITEMS(attempt->machine->program->registers, lw_register)[attempt->carried[index]]
+        .bits;
 }
 
 static lw_value *carried_value(const leap *attempt, uint32_t index) {
@@ -38,8 +39,8 @@ static lw_value *carried_value(const leap *attempt, uint32_t index) {
 }
 
 /* Whether the lanes have the same unknown, and the same slopes along these dimensions. */
-static bool are_parallel(const lw_value *one, const lw_value *other, uint32_t lane, uint32_t dimensions,
-                         uint32_t bits) {
+static bool are_parallel(const lw_value *one, const lw_value *other, uint32_t lane,
+                         uint32_t dimensions, uint32_t bits) {
     uint64_t difference = 0;
     LW_EACH_BIT(dimension, dimensions) {
         difference |= lw_slope(one, dimension, lane) ^ lw_slope(other, dimension, lane);
@@ -102,8 +103,10 @@ static bool has_grown_alike(const leap *attempt) {
         const lw_value *start = &attempt->start[index];
         uint32_t bits = bits_of(attempt, index);
         LW_EACH_BIT(lane, attempt->lanes & ~attempt->erratic[index]) {
-            uint64_t miss = now->base[lane] - start->base[lane] - start->slope[attempt->dimension][lane];
-            if (lw_low_bits(miss, bits) != 0 || !are_parallel(now, start, lane, attempt->machine->open, bits)) {
+            uint64_t miss =
+                now->base[lane] - start->base[lane] - start->slope[attempt->dimension][lane];
+            if (lw_low_bits(miss, bits) != 0 ||
+                !are_parallel(now, start, lane, attempt->machine->open, bits)) {
                 return false;
             }
         }
@@ -188,7 +191,8 @@ static void plan_next_attempt(lw_loop_state *state, uint64_t periods, uint64_t p
     } else if (period_factor > 1) {
         state->period *= (uint32_t)period_factor;
     } else {
-        state->next_attempt += (uint64_t)FIRST_ATTEMPT << lw_fewer(state->failures++, LONGEST_WAIT_BITS);
+        state->next_attempt += (uint64_t)FIRST_ATTEMPT
+                               << lw_fewer(state->failures++, LONGEST_WAIT_BITS);
         state->period = state->failures % 2 == 0 ? COMMON_PERIOD : 1;
     }
 }
@@ -217,7 +221,9 @@ bool lw_try_leap(lw_machine *machine, uint32_t loop) {
                     .count = shape->carried,
                     .start = state->noted,
                     .erratic = (uint32_t *)(state->noted + shape->carried)};
-    attempt.carried = attempt.count > 0 ? LW_ITEMS(machine->program->carried, uint32_t) + shape->first_carried : NULL;
+    attempt.carried = attempt.count > 0
+                          ? LW_ITEMS(machine->program->carried, uint32_t) + shape->first_carried
+                          : NULL;
     if (state->noted_at == 0) {
         note_values(&attempt);
         return true;

@@ -48,13 +48,15 @@ static bool describe_variable(lw_machine *machine, uint32_t number, const uint64
 static bool describe_regions(lw_machine *machine, uint64_t *addresses) {
     uint32_t variables = LW_COUNT(machine->program->regions, lw_variable);
     for (uint32_t number = variables; number < machine->region_count; number++) {
-        const lw_launch_buffer *buffer = &LW_ITEMS(machine->launch->buffers, lw_launch_buffer)[number - variables];
+        const lw_launch_buffer *buffer =
+            &LW_ITEMS(machine->launch->buffers, lw_launch_buffer)[number - variables];
         lw_region *region = &machine->regions[number];
-        *region = (lw_region){.space = LW_SPACE_GLOBAL,
-                              .has_size = buffer->has_size,
-                              .bytes = buffer->bytes,
-                              .contents = buffer->has_contents ? contents_of(&buffer->contents) : NULL,
-                              .content_bytes = buffer->contents.size};
+        *region =
+            (lw_region){.space = LW_SPACE_GLOBAL,
+                        .has_size = buffer->has_size,
+                        .bytes = buffer->bytes,
+                        .contents = buffer->has_contents ? contents_of(&buffer->contents) : NULL,
+                        .content_bytes = buffer->contents.size};
         (void)snprintf(region->name, sizeof region->name, "%s", buffer->name);
         addresses[number - variables] = lw_region_address(number);
     }
@@ -70,8 +72,9 @@ lw_status lw_machine_create(const lw_program *program, const lw_launch *launch,
     *created = NULL;
     uint64_t shared_bytes = program->shared_bytes + launch->shared_bytes;
     if (program->local_bytes > MAX_LOCAL_BYTES || shared_bytes > MAX_SHARED_BYTES) {
-        return LW_FAIL(error, LW_ERROR_INPUT,
-                       "the kernel is past the limit of 1 MiB of shared or 512 KiB of local memory");
+        return LW_FAIL(
+            error, LW_ERROR_INPUT,
+            "the kernel is past the limit of 1 MiB of shared or 512 KiB of local memory");
     }
     lw_machine *machine = *created = calloc(1, sizeof *machine);
     uint32_t buffers = LW_COUNT(launch->buffers, lw_launch_buffer);
@@ -99,7 +102,8 @@ void lw_machine_destroy(lw_machine *machine) {
         return;
     }
     for (lw_warp *warp = machine->warps; warp < machine->warps + 32; warp++) {
-        for (uint32_t loop = 0; warp->loops != NULL && loop < LW_COUNT(machine->program->loops, lw_loop); loop++) {
+        for (uint32_t loop = 0;
+             warp->loops != NULL && loop < LW_COUNT(machine->program->loops, lw_loop); loop++) {
             free(warp->loops[loop].noted);
         }
         free(warp->loops);

@@ -68,7 +68,11 @@ typedef struct lw_loop_state {
     lw_value *noted; /* for each carried register; kept from one entry to the next */
 } lw_loop_state;
 
-typedef enum lw_cell_state { LW_CELL_UNKNOWN, LW_CELL_KNOWN, LW_CELL_VARYING } lw_cell_state;
+typedef enum lw_cell_state {
+    LW_CELL_UNKNOWN,
+    LW_CELL_KNOWN,
+    LW_CELL_VARYING
+} lw_cell_state;
 
 typedef struct lw_cell {
     uint8_t value;
@@ -140,8 +144,8 @@ struct lw_machine {
 
     lw_warp warps[32];
     lw_warp *warp;
-    uint32_t block;     /* that it is running */
-    uint32_t uncertain; /* among its lanes */
+    uint32_t block;      /* that it is running */
+    uint32_t uncertain;  /* among its lanes */
     const lw_step *fork; /* the cause of the last unknown branch */
     lw_cell *shared;
     uint64_t shared_bytes;
@@ -150,7 +154,7 @@ struct lw_machine {
 
     lw_box box;
     lw_dimension dimensions[LW_DIMENSIONS];
-    uint32_t open; /* a bit for each dimension in use */
+    uint32_t open;   /* a bit for each dimension in use */
     uint64_t serial; /* makes tags that nothing else has */
     lw_value result;
 
@@ -160,7 +164,7 @@ struct lw_machine {
     uint64_t work;
     uint64_t work_limit;
 
-    bool counts; /* only once the box and the leaps are known to hold */
+    bool counts;    /* only once the box and the leaps are known to hold */
     double repeats; /* the product of the extents */
     double block_cost;
     lw_census *census;
@@ -188,9 +192,11 @@ void lw_forget(lw_machine *machine, lw_value *value, uint32_t lanes, const lw_st
 /* Writes `machine->result`. The lanes in `unsure` may have kept what they had. */
 void lw_write_result(lw_machine *machine, uint32_t number, uint32_t lanes, uint32_t unsure);
 /* Equal for lanes that have equal values. */
-uint64_t lw_identity(const lw_machine *machine, const lw_value *value, uint32_t lane, uint32_t bits);
+uint64_t lw_identity(const lw_machine *machine, const lw_value *value, uint32_t lane,
+                     uint32_t bits);
 /* The dimensions along which some of the lanes change. */
-uint32_t lw_varying(const lw_machine *machine, const lw_value *value, uint32_t lanes, uint32_t bits);
+uint32_t lw_varying(const lw_machine *machine, const lw_value *value, uint32_t lanes,
+                    uint32_t bits);
 uint32_t lw_true_lanes(const lw_value *predicate);
 /* Returns false, with the machine stopped, unless `dimensions` is empty. */
 bool lw_demand_fixed(lw_machine *machine, uint32_t dimensions);

@@ -19,13 +19,15 @@ static void place_lanes(lw_request *request) {
 }
 
 /* Splits a generic step's lanes by their spaces. Returns how many requests that makes. */
-static uint32_t sort_lanes(const lw_machine *machine, const lw_request *whole, lw_request *requests) {
+static uint32_t sort_lanes(const lw_machine *machine, const lw_request *whole,
+                           lw_request *requests) {
     uint32_t lanes[LW_SPACE_GENERIC] = {0};
     uint32_t anywhere = 0;
     LW_EACH_BIT(lane, whole->lanes) {
         uint64_t address = whole->address->base[lane] + whole->step->amount;
         lanes[space_of(machine, address)] |= 1U << lane;
-        anywhere |= (uint32_t)machine->program->has_generic_shared << lane & whole->address->unknown;
+        anywhere |=
+            (uint32_t)machine->program->has_generic_shared << lane & whole->address->unknown;
     }
     lanes[LW_SPACE_GLOBAL] |= anywhere;
     lanes[LW_SPACE_SHARED] |= anywhere;
@@ -49,7 +51,8 @@ static void load_results(lw_machine *machine, const lw_request *requests, uint32
     uint32_t address = *lw_sources(machine->program, step);
     for (uint32_t turn = 0; turn < 2 * step->results && machine->stop == LW_RUNNING; turn++) {
         uint32_t element = turn % step->results;
-        if (results[element] == LW_NONE || (results[element] == address) != (turn >= step->results)) {
+        if (results[element] == LW_NONE ||
+            (results[element] == address) != (turn >= step->results)) {
             continue;
         }
         lw_clear_value(&machine->result);
@@ -74,7 +77,8 @@ void lw_run_memory(lw_machine *machine, const lw_step *step, uint32_t lanes, uin
     uint32_t count = step->space == LW_SPACE_GENERIC ? sort_lanes(machine, whole, requests) : 1;
     for (lw_request *request = first; request < first + count; request++) {
         place_lanes(request);
-        for (uint32_t index = 0; index < step->accesses && request->space < LW_COUNTED_SPACES; index++) {
+        for (uint32_t index = 0; index < step->accesses && request->space < LW_COUNTED_SPACES;
+             index++) {
             lw_tally_request(machine, request, step->first_access + index);
         }
         if (step->op != LW_OP_LOAD && machine->stop == LW_RUNNING) {

@@ -36,7 +36,8 @@ static uint64_t convert(const lw_step *step, uint64_t value) {
     static double (*const ROUNDINGS[])(double) = {NULL, nearbyint, trunc, floor, ceil};
     if (step->from.kind != 'f') {
         value = lw_extend(value, step->from);
-        long double exact = step->from.kind == 's' ? (long double)(int64_t)value : (long double)value;
+        long double exact =
+            step->from.kind == 's' ? (long double)(int64_t)value : (long double)value;
         return bits_of(step->type.bits == 32 ? (float)exact : (double)exact, step->type);
     }
     double real = real_of(value, step->from);
@@ -50,8 +51,9 @@ uint64_t lw_evaluate_real(const lw_step *step, uint64_t first, uint64_t second, 
     double right = real_of(second, type);
     switch (step->op) {
     case LW_OP_REAL_FMA:
-        return bits_of(type.bits == 32 ? fmaf((float)left, (float)right, (float)real_of(third, type))
-                                       : fma(left, right, real_of(third, type)),
+        return bits_of(type.bits == 32
+                           ? fmaf((float)left, (float)right, (float)real_of(third, type))
+                           : fma(left, right, real_of(third, type)),
                        type);
     case LW_OP_REAL_DIVIDE:
         return bits_of(left / right, type);

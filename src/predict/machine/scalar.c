@@ -9,8 +9,10 @@ static __int128 widest(uint64_t value, lw_ptx_type type) {
 }
 
 static uint64_t scale(const lw_step *step, uint64_t left, uint64_t right) {
-    __int128 factor = step->mode != 0 ? lw_low_bits(right, step->from.bits) : widest(right, step->from);
-    unsigned __int128 product = (unsigned __int128)widest(left, step->from) * (unsigned __int128)factor;
+    __int128 factor =
+        step->mode != 0 ? lw_low_bits(right, step->from.bits) : widest(right, step->from);
+    unsigned __int128 product =
+        (unsigned __int128)widest(left, step->from) * (unsigned __int128)factor;
     return lw_extend(step->from.kind == 's' ? (uint64_t)((__int128)product >> step->amount)
                                             : (uint64_t)(product >> step->amount),
                      step->type);

@@ -68,7 +68,8 @@ static void fit_form(const entry *at) {
     const lw_pattern *pattern = &at->pattern;
     double terms[LW_TERMS] = {0};
     uint32_t varying = common_terms(at, terms);
-    if (!fit->has_begun && !lw_fit_begin(fit, pattern->addresses[lw_trailing_zeros(pattern->active)], varying)) {
+    if (!fit->has_begun &&
+        !lw_fit_begin(fit, pattern->addresses[lw_trailing_zeros(pattern->active)], varying)) {
         lw_halt(machine, LW_STOP_MEMORY, 0, 0);
         return;
     }
@@ -84,7 +85,8 @@ static void fit_form(const entry *at) {
         const lw_dimension *along = &machine->dimensions[dimension];
         double step[LW_TERMS] = {0};
         if (dimension < LW_BOX_SIDES) {
-            step[LW_TERM_BLOCK + machine->box.sides[dimension].axis] = machine->box.sides[dimension].stride;
+            step[LW_TERM_BLOCK + machine->box.sides[dimension].axis] =
+                machine->box.sides[dimension].stride;
         } else if (LW_TERM_LOOP + loop_at(at, along->loop)->depth <= LW_TERMS) {
             step[LW_TERM_LOOP + loop_at(at, along->loop)->depth - 1] = along->period;
         }
@@ -116,15 +118,18 @@ static void check_addresses(const entry *at) {
     uint64_t limits[] = {first, end - 1};
     for (uint32_t side = 0; side < 2; side++) {
         const lw_region *region = lw_region_at(machine, limits[side]);
-        uint64_t start = region != NULL ? lw_region_address((uint32_t)(region - machine->regions)) : 0;
-        at->tally->is_outside |= region == NULL || (region->has_size && limits[side] - start >= region->bytes);
+        uint64_t start =
+            region != NULL ? lw_region_address((uint32_t)(region - machine->regions)) : 0;
+        at->tally->is_outside |=
+            region == NULL || (region->has_size && limits[side] - start >= region->bytes);
     }
 }
 
 static void keep_example(const entry *at, const lw_memo *memo) {
     lw_tally *tally = at->tally;
     double repeats = at->machine->repeats;
-    double rank = 64 * (memo->cost / repeats - memo->ideal) + __builtin_popcount(at->pattern.active) + 64;
+    double rank =
+        64 * (memo->cost / repeats - memo->ideal) + __builtin_popcount(at->pattern.active) + 64;
     if (rank > tally->example_rank) {
         tally->example_rank = rank;
         tally->example = at->pattern;
@@ -140,6 +145,7 @@ static void place_in_memory(const entry *at, const lw_memo *memo) {
     first.stride_count = 0;
     lw_pattern_bounds(&first, &low, &end);
     sums->placed_cost += memo->cost;
+    sums->bytes += machine->repeats * __builtin_popcount(at->pattern.active) * at->pattern.bytes;
     sums->lines += machine->repeats * memo->lines;
     sums->far_cost += memo->cost * fmax(0, 1 - machine->options.kept_bytes / (double)(end - low));
     if (at->access->op != LW_OP_STORE) {
@@ -184,7 +190,8 @@ static lw_range cost_of_lanes(entry *at, uint32_t lanes, double *ideal) {
 static void add_known(entry *at) {
     const lw_memo *memo = lw_known_cost(at->machine, &at->pattern, at->is_shared);
     bool is_from_data = at->request->address->is_from_data;
-    at->tally->sums.classes[is_from_data ? LW_CLASS_DATA_DEPENDENT : memo->kind] += at->machine->repeats;
+    at->tally->sums.classes[is_from_data ? LW_CLASS_DATA_DEPENDENT : memo->kind] +=
+        at->machine->repeats;
     keep_example(at, memo);
     if (at->request->space == LW_SPACE_GLOBAL && at->sure == at->pattern.active) {
         place_in_memory(at, memo);
@@ -202,10 +209,20 @@ static void add_costs(entry *at, bool is_unbounded) {
         ideal.low = fmin(ideal.low, cost.low);
     }
     double more = is_unbounded ? INFINITY : 0;
-    sums->requests = (lw_range){sums->requests.low + (at->sure != 0 ? repeats : 0), sums->requests.high + repeats + more};
+    sums->requests = (lw_range){sums->requests.low + (at->sure != 0 ? repeats : 0),
+                                sums->requests.high + repeats + more};
     sums->cost = (lw_range){sums->cost.low + cost.low, sums->cost.high + cost.high + more};
     sums->ideal = (lw_range){sums->ideal.low + ideal.low, sums->ideal.high + ideal.high + more};
     at->machine->block_cost += cost.low;
+}
+
+static void note_array(const entry *at) {
+    lw_machine *machine = at->machine;
+    at->tally->somewhere = at->request->addresses[lw_trailing_zeros(at->request->lanes)];
+    const lw_region *region = lw_region_at(machine, at->tally->somewhere);
+    if (region != NULL && at->access->op != LW_OP_STORE) {
+        machine->regions[region - machine->regions].is_loaded = true;
+    }
 }
 
 void lw_tally_request(lw_machine *machine, const lw_request *request, uint32_t number) {
@@ -224,7 +241,11 @@ void lw_tally_request(lw_machine *machine, const lw_request *request, uint32_t n
     at.pattern.bytes = at.access->bytes;
     at.pattern.is_load = at.access->op == LW_OP_LOAD && at.access->mode != LW_MATRIX;
     for (uint32_t lane = 0; lane < 32; lane++) {
-        at.pattern.addresses[lane] = request->addresses[lane] + (uint64_t)(int64_t)at.access->offset;
+        at.pattern.addresses[lane] =
+            request->addresses[lane] + (uint64_t)(int64_t)at.access->offset;
+    }
+    if (at.tally->sums.requests.high == 0) {
+        note_array(&at);
     }
     bool is_known = (request->address->unknown & request->lanes) == 0;
     at.tally->fit.has_failed |= !is_known || request->address->is_from_data;

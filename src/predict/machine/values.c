@@ -60,7 +60,8 @@ void lw_write_result(lw_machine *machine, uint32_t number, uint32_t lanes, uint3
         return;
     }
     /* A lane has one register for both of its paths. If the other still needs it, neither knows it. */
-    for (uint32_t index = 0; (machine->uncertain & lanes) != 0 && index + 1 < warp->path_count; index++) {
+    for (uint32_t index = 0; (machine->uncertain & lanes) != 0 && index + 1 < warp->path_count;
+         index++) {
         if (lw_is_live(machine->program, warp->paths[index].block, number)) {
             unsure |= warp->paths[index].lanes & lanes;
         }
@@ -72,7 +73,8 @@ void lw_write_result(lw_machine *machine, uint32_t number, uint32_t lanes, uint3
     }
 }
 
-uint64_t lw_identity(const lw_machine *machine, const lw_value *value, uint32_t lane, uint32_t bits) {
+uint64_t lw_identity(const lw_machine *machine, const lw_value *value, uint32_t lane,
+                     uint32_t bits) {
     uint64_t identity = lw_hash((value->unknown >> lane & 1) != 0 ? value->tag[lane] : 0,
                                 lw_low_bits(value->base[lane], bits));
     LW_EACH_BIT(dimension, lw_dimensions_of(machine, value)) {
@@ -81,7 +83,8 @@ uint64_t lw_identity(const lw_machine *machine, const lw_value *value, uint32_t 
     return identity;
 }
 
-uint32_t lw_varying(const lw_machine *machine, const lw_value *value, uint32_t lanes, uint32_t bits) {
+uint32_t lw_varying(const lw_machine *machine, const lw_value *value, uint32_t lanes,
+                    uint32_t bits) {
     uint32_t varying = 0;
     LW_EACH_BIT(dimension, lw_dimensions_of(machine, value)) {
         uint64_t slopes = 0;
@@ -112,7 +115,8 @@ bool lw_halt(lw_machine *machine, lw_stop stop, uint32_t dimension, uint64_t amo
 
 bool lw_demand_fixed(lw_machine *machine, uint32_t dimensions) {
     if ((dimensions & LW_LOOP_DIMENSIONS) != 0) {
-        return lw_halt(machine, LW_STOP_LEAP, lw_trailing_zeros(dimensions & LW_LOOP_DIMENSIONS), 1);
+        return lw_halt(machine, LW_STOP_LEAP, lw_trailing_zeros(dimensions & LW_LOOP_DIMENSIONS),
+                       1);
     }
     return dimensions == 0 || lw_halt(machine, LW_STOP_EACH, lw_trailing_zeros(dimensions), 0);
 }

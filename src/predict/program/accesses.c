@@ -57,7 +57,8 @@ static bool stops_search(const merging *pass, const site *first, const site *lat
         return true;
     }
     if (step->op == LW_OP_LOAD) {
-        return later->step->op != LW_OP_LOAD && step->mode == LW_PLAIN && may_alias(step, later->step);
+        return later->step->op != LW_OP_LOAD && step->mode == LW_PLAIN &&
+               may_alias(step, later->step);
     }
     return later->block != first->block ||
            (may_alias(step, later->step) &&
@@ -103,8 +104,15 @@ static lw_access *add_access(merging *pass, const site *at, int32_t offset, uint
     lw_step *step = at->step;
     lw_access *access = lw_buffer_extend(&pass->program->accesses, sizeof *access);
     if (access != NULL) {
-        *access = (lw_access){step->origin, step->op, step->mode, bytes, element_bytes(step),
-                              offset,       1,        block_of(pass, at)->loop};
+        *access = (lw_access){step->origin,
+                              step->op,
+                              step->mode,
+                              bytes,
+                              element_bytes(step),
+                              offset,
+                              1,
+                              block_of(pass, at)->loop,
+                              false};
         step->accesses++;
     }
     return access;
@@ -129,11 +137,12 @@ static void merge_from(merging *pass, uint32_t index) {
         }
     }
     for (uint32_t own = first->wanted << place; own != 0;) {
-        uint32_t piece = piece_around(lw_trailing_zeros(own), wanted, first->step->op == LW_OP_LOAD);
+        uint32_t piece =
+            piece_around(lw_trailing_zeros(own), wanted, first->step->op == LW_OP_LOAD);
         own &= ~piece;
-        lw_access *access =
-            add_access(pass, first, ((int32_t)lw_trailing_zeros(piece) - (int32_t)place) * (int32_t)unit,
-                       (uint32_t)__builtin_popcount(piece) * unit);
+        lw_access *access = add_access(
+            pass, first, ((int32_t)lw_trailing_zeros(piece) - (int32_t)place) * (int32_t)unit,
+            (uint32_t)__builtin_popcount(piece) * unit);
         for (uint32_t other = 0; access != NULL && other < count; other++) {
             uint32_t covered = piece >> (neighbours[other]->address.offset - start) / unit;
             access->merged += (neighbours[other]->wanted & covered) != 0;
@@ -162,8 +171,9 @@ static void list_sites(merging *pass, const lw_rooted *addresses, const bool *us
             bool is_counted = lw_is_memory_op(step->op) && step->space != LW_SPACE_PARAM &&
                               step->space != LW_SPACE_CONST;
             if (is_counted || step->parts_accesses) {
-                pass->sites[pass->count++] = (site){step, number, addresses[index],
-                                                    is_counted ? wanted_elements(program, step, used) : 0};
+                pass->sites[pass->count++] =
+                    (site){step, number, addresses[index],
+                           is_counted ? wanted_elements(program, step, used) : 0};
             }
         }
     }

@@ -64,15 +64,17 @@ static lw_status add_loop(ordering *order, uint32_t header, uint32_t parent, lw_
                     .first_block = place->block,
                     .last_block = place->block + place->size - 1,
                     .parent = parent,
-                    .depth = parent != LW_NONE ? LW_ITEMS(program->loops, lw_loop)[parent].depth + 1 : 1};
+                    .depth = parent != LW_NONE ? LW_ITEMS(program->loops, lw_loop)[parent].depth + 1
+                                               : 1};
     if (loop.depth > LW_MAX_LOOP_DEPTH) {
         lw_set_input_error(error, program->module->path, "line", loop.origin->line,
                            "loops nest past the limit of %u", LW_MAX_LOOP_DEPTH);
         return LW_ERROR_INPUT;
     }
     place->loop = LW_COUNT(program->loops, lw_loop);
-    LW_ITEMS(program->blocks, lw_block)[loop.last_block] =
-        (lw_block){.taken = LW_NONE, .next = loop.first_block, .loop = place->loop, .dominator = LW_NONE};
+    LW_ITEMS(program->blocks, lw_block)
+    [loop.last_block] = (lw_block){
+        .taken = LW_NONE, .next = loop.first_block, .loop = place->loop, .dominator = LW_NONE};
     return lw_buffer_append(&program->loops, &loop, sizeof loop) ? LW_OK
                                                                  : LW_FAIL_PROGRAM_MEMORY(error);
 }
@@ -91,7 +93,8 @@ static lw_status add_block(ordering *order, uint32_t number, lw_error *error) {
         block.loop = order->places[number].loop;
     }
     for (uint32_t index = block.first_step; index < block.end_step; index++) {
-        block.instructions += index == block.first_step || steps[index].origin != steps[index - 1].origin;
+        block.instructions +=
+            index == block.first_step || steps[index].origin != steps[index - 1].origin;
     }
     LW_ITEMS(order->program->blocks, lw_block)[order->places[number].block] = block;
     return LW_OK;

@@ -23,7 +23,8 @@ static const lw_step *maker(const fusing *pass, uint32_t number, lw_op op) {
         return NULL;
     }
     const uint32_t *sources = lw_sources(pass->program, step);
-    return pass->written_at[sources[0]] < after && pass->written_at[sources[1]] < after ? step : NULL;
+    return pass->written_at[sources[0]] < after && pass->written_at[sources[1]] < after ? step
+                                                                                        : NULL;
 }
 
 /* A signed product with a factor too large for its type is the product with that factor less
@@ -66,10 +67,11 @@ static void fuse(const fusing *pass, lw_step *shift) {
 }
 
 bool lw_fuse_divisions(lw_program *program) {
-    fusing pass = {program, lw_new_array(LW_COUNT(program->registers, lw_register), sizeof(uint32_t)), 0};
+    fusing pass = {program,
+                   lw_new_array(LW_COUNT(program->registers, lw_register), sizeof(uint32_t)), 0};
     lw_step *steps = LW_ITEMS(program->steps, lw_step);
-    for (uint32_t number = 0; pass.written_at != NULL && number < LW_COUNT(program->blocks, lw_block);
-         number++) {
+    for (uint32_t number = 0;
+         pass.written_at != NULL && number < LW_COUNT(program->blocks, lw_block); number++) {
         const lw_block *block = &LW_ITEMS(program->blocks, lw_block)[number];
         pass.first_step = block->first_step;
         for (uint32_t index = block->first_step; index < block->end_step; index++) {

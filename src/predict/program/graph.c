@@ -24,7 +24,8 @@ static void connect(const lw_program *program, const uint32_t *node_at, lw_flow_
     const lw_step *steps = LW_ITEMS(program->steps, lw_step);
     uint32_t count = LW_COUNT(program->steps, lw_step);
     for (uint32_t number = 0, end = 0; number < graph->count; number++) {
-        lw_node node = {.first_step = end, .first_entering = LW_NONE, .header = LW_NONE, .latch = LW_NONE};
+        lw_node node = {
+            .first_step = end, .first_entering = LW_NONE, .header = LW_NONE, .latch = LW_NONE};
         while (number > 0 && end < count && (end == node.first_step || node_at[end] == 0)) {
             end++;
         }

@@ -28,7 +28,7 @@ void lw_lay_out_variables(lw_program *program) {
         uint64_t alignment = symbol->is_extern && symbol->alignment < 16 ? 16 : symbol->alignment;
         variable->offset = (*used + alignment - 1) / alignment * alignment;
         *used = variable->offset + (symbol->is_extern ? 0 : symbol->bytes);
-        LW_ITEMS(program->registers, lw_register)[variable->address_register].value =
-            variable->offset;
+        LW_ITEMS(program->registers, lw_register)
+        [variable->address_register].value = variable->offset;
     }
 }

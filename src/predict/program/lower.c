@@ -9,10 +9,12 @@
 
 /* These access no memory that is counted. Their results are simply not evaluated. */
 static const char HARMLESS[] =
-    "add sub mul mad fma div rem abs neg min max cvt mov set setp selp slct addc subc madc sad dp4a "
+    "add sub mul mad fma div rem abs neg min max cvt mov set setp selp slct addc subc madc sad "
+    "dp4a "
     "dp2a fns szext bmsk cnot lop3 prmt testp copysign rcp sqrt rsqrt sin cos lg2 ex2 tanh mma "
     "movmatrix redux elect nanosleep pmevent prefetch prefetchu createpolicy applypriority discard "
-    "griddepcontrol setmaxnreg isspacep vadd vsub vabsdiff vmin vmax vshl vshr vmad vset vadd2 vsub2 "
+    "griddepcontrol setmaxnreg isspacep vadd vsub vabsdiff vmin vmax vshl vshr vmad vset vadd2 "
+    "vsub2 "
     "vavrg2 vabsdiff2 vmin2 vmax2 vset2 vadd4 vsub4 vavrg4 vabsdiff4 vmin4 vmax4 vset4";
 
 static void branch(lw_lowering *lowering, uint32_t label) {
@@ -34,8 +36,8 @@ static void lower_table_branch(lw_lowering *lowering) {
     const lw_frame *frame = lowering->frame;
     uint32_t choice = lw_source(lowering, 0, LW_U32);
     uint32_t place = labelled(lowering, lw_operand_at(lowering, 1, NULL));
-    const lw_ptx_instruction *table =
-        &LW_ITEMS(module->instructions, lw_ptx_instruction)[frame->function->first_instruction + place];
+    const lw_ptx_instruction *table = &LW_ITEMS(
+        module->instructions, lw_ptx_instruction)[frame->function->first_instruction + place];
     if (place == frame->function->instructions || !lw_span_is(table->opcode, ".branchtargets")) {
         lw_lowering_fail(lowering, "needs the label of a .branchtargets");
         return;
@@ -43,10 +45,10 @@ static void lower_table_branch(lw_lowering *lowering) {
     for (uint32_t index = 0; index < table->operands; index++) {
         const lw_ptx_operand *target =
             &LW_ITEMS(module->operands, lw_ptx_operand)[table->first_operand + index];
-        lowering->now.guard = index + 1 == table->operands
-                                  ? LW_NONE
-                                  : lw_compare(lowering, LW_EQUAL, LW_U32, choice,
-                                               lw_constant(lowering, index));
+        lowering->now.guard =
+            index + 1 == table->operands
+                ? LW_NONE
+                : lw_compare(lowering, LW_EQUAL, LW_U32, choice, lw_constant(lowering, index));
         branch(lowering, frame->first_label + labelled(lowering, target));
     }
 }
@@ -82,7 +84,8 @@ static void bind_arguments(lw_lowering *lowering, lw_frame *callee) {
         } else if (formal <= function->results) {
             *bound = lw_written(lowering, operand);
         } else {
-            *bound = lw_binary(lowering, LW_OP_MOVE, LW_U64, lw_read(lowering, operand, LW_U64), LW_NONE);
+            *bound = lw_binary(lowering, LW_OP_MOVE, LW_U64, lw_read(lowering, operand, LW_U64),
+                               LW_NONE);
         }
     }
     if (formal != function->results + function->parameters) {
@@ -98,7 +101,8 @@ static void lower_call(lw_lowering *lowering) {
     const lw_ptx_operand *first = lw_operand_at(lowering, 0, NULL);
     const lw_ptx_symbol *callee =
         lw_symbol_of(lowering, first->in_list ? lw_operand_at(lowering, 1, NULL) : first);
-    const lw_ptx_function *functions = LW_ITEMS(lowering->program->module->functions, lw_ptx_function);
+    const lw_ptx_function *functions =
+        LW_ITEMS(lowering->program->module->functions, lw_ptx_function);
     bool is_direct = callee != NULL && callee->kind == LW_SYMBOL_FUNCTION;
     if (is_direct && callee->index != LW_NONE && can_inline(lowering, &functions[callee->index])) {
         lower_function(lowering, &functions[callee->index]);
@@ -164,9 +168,10 @@ static void lower_body(lw_lowering *lowering, const lw_frame *frame) {
     const lw_program *program = lowering->program;
     const lw_ptx_function *function = frame->function;
     lowering->frame = frame;
-    for (uint32_t index = 0; index <= function->instructions && lowering->status == LW_OK; index++) {
-        LW_ITEMS(lowering->labels, uint32_t)[frame->first_label + index] =
-            LW_COUNT(program->steps, lw_step);
+    for (uint32_t index = 0; index <= function->instructions && lowering->status == LW_OK;
+         index++) {
+        LW_ITEMS(lowering->labels, uint32_t)
+        [frame->first_label + index] = LW_COUNT(program->steps, lw_step);
         if (index < function->instructions) {
             lw_decode(lowering, &LW_ITEMS(program->module->instructions,
                                           lw_ptx_instruction)[function->first_instruction + index]);
@@ -184,15 +189,17 @@ static void lower_body(lw_lowering *lowering, const lw_frame *frame) {
 static void lower_function(lw_lowering *lowering, const lw_ptx_function *function) {
     lw_frame frame = {function, lowering->frame, NULL, LW_COUNT(lowering->labels, uint32_t)};
     if (frame.first_label + function->instructions > LW_MAX_INSTRUCTIONS) {
-        lowering->status = LW_FAIL(lowering->error, LW_ERROR_INPUT,
-                                   "%s: with its calls inlined, the kernel is past the limit of %u "
-                                   "instructions",
-                                   lw_path_tail(lowering->program->module->path), LW_MAX_INSTRUCTIONS);
+        lowering->status =
+            LW_FAIL(lowering->error, LW_ERROR_INPUT,
+                    "%s: with its calls inlined, the kernel is past the limit of %u "
+                    "instructions",
+                    lw_path_tail(lowering->program->module->path), LW_MAX_INSTRUCTIONS);
         return;
     }
     frame.registers = lw_new_array(function->symbols, sizeof *frame.registers);
     if (frame.registers == NULL ||
-        lw_buffer_extend(&lowering->labels, (function->instructions + 1) * sizeof(uint32_t)) == NULL) {
+        lw_buffer_extend(&lowering->labels, (function->instructions + 1) * sizeof(uint32_t)) ==
+            NULL) {
         lowering->status = LW_FAIL_PROGRAM_MEMORY(lowering->error);
     } else {
         if (frame.caller != NULL) {

@@ -37,7 +37,8 @@ static void lower_test(lw_lowering *lowering) {
         truth = combined(lowering, truth);
     }
     if (lw_is_named(lowering, "set")) {
-        uint32_t yes = lw_constant(lowering, lowering->now.type.kind == 'f' ? 0x3f800000 : UINT32_MAX);
+        uint32_t yes =
+            lw_constant(lowering, lowering->now.type.kind == 'f' ? 0x3f800000 : UINT32_MAX);
         truth = lw_select(lowering, LW_U32, yes, lw_constant(lowering, 0), truth);
     }
     lw_assign_result(lowering, first, truth);
@@ -46,10 +47,11 @@ static void lower_test(lw_lowering *lowering) {
 static void lower_selection(lw_lowering *lowering) {
     const lw_decoded *now = &lowering->now;
     uint32_t result = lw_result(lowering);
-    uint32_t condition = lw_is_named(lowering, "selp")
-                             ? lw_source(lowering, 3, LW_PREDICATE)
-                             : lw_compare(lowering, LW_EQUAL | LW_GREATER, now->from,
-                                          lw_source(lowering, 3, now->from), lw_constant(lowering, 0));
+    uint32_t condition =
+        lw_is_named(lowering, "selp")
+            ? lw_source(lowering, 3, LW_PREDICATE)
+            : lw_compare(lowering, LW_EQUAL | LW_GREATER, now->from,
+                         lw_source(lowering, 3, now->from), lw_constant(lowering, 0));
     lw_assign_result(lowering, result,
                      lw_select(lowering, now->type, lw_source(lowering, 1, now->type),
                                lw_source(lowering, 2, now->type), condition));

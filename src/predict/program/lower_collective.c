@@ -24,7 +24,8 @@ static void lower_shuffle(lw_lowering *lowering) {
     uint32_t results = 0;
     const lw_ptx_operand *to = lw_operand_at(lowering, 0, &results);
     uint32_t operands[] = {lw_written(lowering, to),
-                           results > 1 ? lw_written(lowering, to + 1) : lw_new_register(lowering, 1),
+                           results > 1 ? lw_written(lowering, to + 1)
+                                       : lw_new_register(lowering, 1),
                            lw_source(lowering, 1, LW_U32), lw_source(lowering, 2, LW_U32),
                            lw_source(lowering, 3, LW_U32)};
     int mode = lw_which_modifier(lowering, "up down bfly idx");
@@ -109,8 +110,9 @@ bool lw_lower_collective(lw_lowering *lowering) {
     } else if (lw_is_named(lowering, "redux") && reduction >= 0 && type.kind != 'f' &&
                type.bits == 32 && lw_expect_operands(lowering, 3, 3)) {
         lw_step step = {.op = LW_OP_REDUCE, .from = type, .mode = (uint8_t)reduction};
-        lw_assign_result(lowering, lw_result(lowering),
-                         together(lowering, step, lw_source(lowering, 1, type), members_at(lowering, 2)));
+        lw_assign_result(
+            lowering, lw_result(lowering),
+            together(lowering, step, lw_source(lowering, 1, type), members_at(lowering, 2)));
     } else if (lw_is_named(lowering, "membar fence") ||
                (lw_is_named(lowering, "bar") && lw_has_modifier(lowering, "warp"))) {
         lw_emit(lowering, (lw_step){.op = LW_OP_OPAQUE, .parts_accesses = true}, NULL);

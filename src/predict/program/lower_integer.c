@@ -95,8 +95,8 @@ static uint32_t top_bit(lw_lowering *lowering) {
 /* A step has three sources, so the field's start and length share one. */
 static uint32_t insertion(lw_lowering *lowering) {
     uint32_t start = lw_resize(lowering, LW_U32, (lw_ptx_type){'u', 8}, source(lowering, 3));
-    uint32_t length =
-        lw_binary(lowering, LW_OP_SHIFT_LEFT, LW_U32, source(lowering, 4), lw_constant(lowering, 8));
+    uint32_t length = lw_binary(lowering, LW_OP_SHIFT_LEFT, LW_U32, source(lowering, 4),
+                                lw_constant(lowering, 8));
     return lw_compute(lowering, (lw_step){.op = LW_OP_INSERT, .type = lowering->now.type},
                       source(lowering, 1), source(lowering, 2),
                       lw_binary(lowering, LW_OP_OR, LW_U32, start, length));
@@ -112,7 +112,8 @@ static uint32_t of_three(lw_lowering *lowering) {
         step.mode = (uint8_t)((lw_has_modifier(lowering, "l") ? LW_FUNNEL_LEFT : 0) |
                               (lw_has_modifier(lowering, "clamp") ? LW_FUNNEL_CLAMP : 0));
     }
-    return lw_compute(lowering, step, source(lowering, 1), source(lowering, 2), source(lowering, 3));
+    return lw_compute(lowering, step, source(lowering, 1), source(lowering, 2),
+                      source(lowering, 3));
 }
 
 static uint32_t conversion(lw_lowering *lowering) {
@@ -178,9 +179,10 @@ static void lower_move(lw_lowering *lowering) {
     for (uint32_t index = 0; index < results; index++) {
         uint32_t result = lw_written(lowering, &to[index]);
         lw_assign_result(lowering, result,
-                         index == 0 ? value
-                                    : lw_binary(lowering, LW_OP_SHIFT_RIGHT, whole, value,
-                                                lw_constant(lowering, (uint64_t)index * part.bits)));
+                         index == 0
+                             ? value
+                             : lw_binary(lowering, LW_OP_SHIFT_RIGHT, whole, value,
+                                         lw_constant(lowering, (uint64_t)index * part.bits)));
     }
 }
 
@@ -207,11 +209,12 @@ bool lw_lower_integer(lw_lowering *lowering) {
         }
         if (lw_expect_operands(lowering, RULES[index].operands, RULES[index].operands)) {
             uint32_t result = lw_result(lowering);
-            lw_assign_result(lowering, result,
-                             RULES[index].lower != NULL
-                                 ? RULES[index].lower(lowering)
-                                 : lw_binary(lowering, RULES[index].op, type, source(lowering, 1),
-                                             RULES[index].operands > 2 ? source(lowering, 2) : LW_NONE));
+            lw_assign_result(
+                lowering, result,
+                RULES[index].lower != NULL
+                    ? RULES[index].lower(lowering)
+                    : lw_binary(lowering, RULES[index].op, type, source(lowering, 1),
+                                RULES[index].operands > 2 ? source(lowering, 2) : LW_NONE));
         }
         return true;
     }

@@ -7,11 +7,14 @@
 #define MAX_ELEMENTS 8U
 
 static uint64_t window_of(lw_space space) {
-    return space == LW_SPACE_SHARED ? LW_SHARED_WINDOW : space == LW_SPACE_LOCAL ? LW_LOCAL_WINDOW : 0;
+    return space == LW_SPACE_SHARED  ? LW_SHARED_WINDOW
+           : space == LW_SPACE_LOCAL ? LW_LOCAL_WINDOW
+                                     : 0;
 }
 
 /* Fills in the step's space, offset and address type, and returns the address's register. */
-static uint32_t address_at(lw_lowering *lowering, uint32_t position, lw_space space, lw_step *step) {
+static uint32_t address_at(lw_lowering *lowering, uint32_t position, lw_space space,
+                           lw_step *step) {
     const lw_ptx_operand *operand = lw_operand_at(lowering, position, NULL);
     const lw_ptx_symbol *symbol = lw_symbol_of(lowering, operand);
     if (!operand->is_address) {
@@ -77,7 +80,8 @@ static void lower_transfer(lw_lowering *lowering, bool is_load) {
     uint32_t count = 0;
     const lw_ptx_operand *elements = lw_operand_at(lowering, is_load ? 0 : 1, &count);
     const lw_ptx_operand *place = lw_operand_at(lowering, is_load ? 1 : 0, NULL);
-    lw_step step = {.op = is_load ? LW_OP_LOAD : LW_OP_STORE, .type = type, .mode = mode_of(lowering)};
+    lw_step step = {
+        .op = is_load ? LW_OP_LOAD : LW_OP_STORE, .type = type, .mode = mode_of(lowering)};
     uint32_t length = 1U << (lw_which_modifier(lowering, "v2 v4 v8") + 1);
     step.bytes = step.mode == LW_MATRIX ? 16 : length * type.bits / 8;
     if (type.bits < 8 || count > MAX_ELEMENTS ||
@@ -126,7 +130,8 @@ static void lower_atomic(lw_lowering *lowering) {
         operands[step.results] = lw_written(lowering, &given[step.results]);
     }
     operands[step.results] = address_at(lowering, has_result, lowering->now.space, &step);
-    for (step.sources = 1; step.results + step.sources < lowering->now.origin->operands; step.sources++) {
+    for (step.sources = 1; step.results + step.sources < lowering->now.origin->operands;
+         step.sources++) {
         uint32_t index = step.results + step.sources;
         operands[index] = lw_read(lowering, &given[index], type);
     }
@@ -153,9 +158,10 @@ static uint32_t reads_source(lw_lowering *lowering) {
     if (now->positions > (lw_has_modifier(lowering, "L2::cache_hint") ? 4U : 3U)) {
         uint32_t given = lw_source(lowering, 3, LW_U32);
         bool ignores = lw_register_at(lowering, given).bits == 1;
-        reads = lw_binary(lowering, LW_OP_AND, LW_PREDICATE, reads,
-                          lw_compare(lowering, ignores ? LW_EQUAL : LW_GREATER,
-                                     ignores ? LW_PREDICATE : LW_U32, given, lw_constant(lowering, 0)));
+        reads =
+            lw_binary(lowering, LW_OP_AND, LW_PREDICATE, reads,
+                      lw_compare(lowering, ignores ? LW_EQUAL : LW_GREATER,
+                                 ignores ? LW_PREDICATE : LW_U32, given, lw_constant(lowering, 0)));
     }
     return reads;
 }
@@ -200,7 +206,8 @@ static uint32_t is_in_space(lw_lowering *lowering) {
 
 bool lw_lower_memory(lw_lowering *lowering) {
     lw_space space = lowering->now.space;
-    bool is_matrix = lw_is_named(lowering, "ldmatrix stmatrix") && lw_has_modifier(lowering, "m8n8");
+    bool is_matrix =
+        lw_is_named(lowering, "ldmatrix stmatrix") && lw_has_modifier(lowering, "m8n8");
     if (space == LW_SPACE_REGISTER || lw_has_modifier(lowering, "shared::cluster bulk")) {
         return false;
     }
@@ -214,7 +221,8 @@ bool lw_lower_memory(lw_lowering *lowering) {
         }
     } else if (lw_has_modifier(lowering, "async")) {
         return false;
-    } else if ((is_matrix || lw_is_named(lowering, "ld ldu st")) && lw_expect_operands(lowering, 2, 3)) {
+    } else if ((is_matrix || lw_is_named(lowering, "ld ldu st")) &&
+               lw_expect_operands(lowering, 2, 3)) {
         lower_transfer(lowering, lw_is_named(lowering, "ld ldu ldmatrix"));
     } else if (lw_is_named(lowering, "atom red") &&
                lw_expect_operands(lowering, lw_is_named(lowering, "atom") ? 3 : 2, 5)) {

@@ -11,7 +11,7 @@
 typedef struct lw_frame {
     const lw_ptx_function *function;
     const struct lw_frame *caller;
-    uint32_t *registers; /* for each of its symbols, or 0 before its first use */
+    uint32_t *registers;  /* for each of its symbols, or 0 before its first use */
     uint32_t first_label; /* one for each instruction, and one for its end */
 } lw_frame;
 

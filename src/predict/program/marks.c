@@ -35,7 +35,8 @@ static bool may_be_in(const lw_step *step, lw_space space) {
 static void mark_effect(marking *pass, const lw_step *step, bool all_effects) {
     const lw_program *program = pass->program;
     if (all_effects) {
-        bool has_effect = step->op > LW_OP_OPAQUE && (step->op != LW_OP_LOAD || step->mode > LW_READ_ONLY);
+        bool has_effect =
+            step->op > LW_OP_OPAQUE && (step->op != LW_OP_LOAD || step->mode > LW_READ_ONLY);
         if (has_effect) {
             mark_sources(pass, step, step->sources);
         }
@@ -50,7 +51,8 @@ static void mark_effect(marking *pass, const lw_step *step, bool all_effects) {
 
 static void mark_writers(marking *pass, uint32_t number, bool all_effects) {
     lw_program *program = pass->program;
-    for (uint32_t place = pass->first_writer[number]; place != 0; place = pass->next_writer[place]) {
+    for (uint32_t place = pass->first_writer[number]; place != 0;
+         place = pass->next_writer[place]) {
         const lw_step *step = &LW_ITEMS(program->steps, lw_step)[pass->step_at[place]];
         bool is_evaluated = step->op != LW_OP_OPAQUE && step->op != LW_OP_UNSUPPORTED;
         mark_sources(pass, step,

@@ -32,7 +32,8 @@ uint32_t lw_constant(lw_lowering *lowering, uint64_t value) {
 }
 
 uint32_t lw_own_register(lw_lowering *lowering, uint32_t symbol) {
-    uint32_t *number = &lowering->frame->registers[symbol - lowering->frame->function->first_symbol];
+    uint32_t *number =
+        &lowering->frame->registers[symbol - lowering->frame->function->first_symbol];
     if (*number == 0) {
         const lw_ptx_symbol *symbols = LW_ITEMS(lowering->program->module->symbols, lw_ptx_symbol);
         *number = lw_new_register(lowering, symbols[symbol].type.bits);
@@ -52,7 +53,8 @@ bool lw_is_call_parameter(const lw_lowering *lowering, const lw_ptx_operand *ope
 uint32_t lw_variable_address(lw_lowering *lowering, uint32_t symbol) {
     lw_program *program = lowering->program;
     if (lowering->addresses[symbol] == 0) {
-        lw_variable variable = {.symbol = &LW_ITEMS(program->module->symbols, lw_ptx_symbol)[symbol]};
+        lw_variable variable = {.symbol =
+                                    &LW_ITEMS(program->module->symbols, lw_ptx_symbol)[symbol]};
         lw_space space = variable.symbol->space;
         bool is_region = space != LW_SPACE_SHARED && space != LW_SPACE_LOCAL;
         uint64_t address = lw_region_address(LW_COUNT(program->regions, lw_variable));
@@ -81,8 +83,9 @@ static uint32_t read_lane_mask(lw_lowering *lowering, lw_span name) {
                  {"%lanemask_le", UINT32_MAX - 1, true}};
     for (size_t index = 0; index < sizeof MASKS / sizeof *MASKS; index++) {
         if (lw_span_is(name, MASKS[index].name)) {
-            uint32_t mask = lw_binary(lowering, LW_OP_SHIFT_LEFT, LW_U32,
-                                      lw_constant(lowering, MASKS[index].at_lane_0), LW_REGISTER_LANE);
+            uint32_t mask =
+                lw_binary(lowering, LW_OP_SHIFT_LEFT, LW_U32,
+                          lw_constant(lowering, MASKS[index].at_lane_0), LW_REGISTER_LANE);
             uint32_t flip = lw_constant(lowering, MASKS[index].is_inverted ? UINT32_MAX : 0);
             return lw_binary(lowering, LW_OP_XOR, LW_U32, mask, flip);
         }
@@ -92,8 +95,8 @@ static uint32_t read_lane_mask(lw_lowering *lowering, lw_span name) {
 
 static uint32_t read_special(lw_lowering *lowering, lw_span name) {
     static const char *const NAMES[LW_LAUNCH_REGISTERS] = {
-        "%tid.x",    "%tid.y",    "%tid.z",  "%ctaid.x",           "%ctaid.y",
-        "%ctaid.z",  "%ntid.x",   "%ntid.y", "%ntid.z",            "%nctaid.x",
+        "%tid.x",    "%tid.y",    "%tid.z",  "%ctaid.x",          "%ctaid.y",
+        "%ctaid.z",  "%ntid.x",   "%ntid.y", "%ntid.z",           "%nctaid.x",
         "%nctaid.y", "%nctaid.z", "%laneid", "%dynamic_smem_size"};
     for (uint32_t number = 0; number < LW_LAUNCH_REGISTERS; number++) {
         if (lw_span_is(name, NAMES[number])) {
@@ -113,7 +116,8 @@ static uint32_t read_symbol(lw_lowering *lowering, const lw_ptx_operand *operand
                           ? lw_own_register(lowering, operand->symbol)
                           : lw_variable_address(lowering, operand->symbol);
     if (operand->value != 0 && !operand->is_address) {
-        return lw_binary(lowering, LW_OP_ADD, LW_U64, number, lw_constant(lowering, operand->value));
+        return lw_binary(lowering, LW_OP_ADD, LW_U64, number,
+                         lw_constant(lowering, operand->value));
     }
     return number;
 }

@@ -9,8 +9,6 @@ lw_status lw_lower(lw_program *program, lw_error *error);
 /* Makes blocks and loops. */
 lw_status lw_find_flow(lw_program *program, lw_error *error);
 
-
-
 /* Sets `marked` for each register that an address or a branch depends on; with `all_effects`, also
    for those that a stored value does. */
 bool lw_mark_sources(lw_program *program, bool all_effects, bool *marked);
@@ -26,12 +24,14 @@ typedef struct lw_rooted {
 bool lw_root_addresses(const lw_program *program, lw_rooted *addresses);
 /* Makes the accesses, as ptxas merges, splits and drops them. */
 bool lw_find_accesses(lw_program *program);
+/* Marks the accesses that open a batch. */
+bool lw_find_batches(lw_program *program);
 /* Joins the steps with which compilers divide by a constant. */
 bool lw_fuse_divisions(lw_program *program);
 /* Drops the steps and registers that do not matter, and finds which are live where. */
 lw_status lw_slice(lw_program *program, lw_error *error);
 
-#define LW_FAIL_PROGRAM_MEMORY(error) \
+#define LW_FAIL_PROGRAM_MEMORY(error)                                                              \
     ((lw_status)LW_FAIL(error, LW_ERROR_MEMORY, "out of memory for the kernel"))
 
 #endif

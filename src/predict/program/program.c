@@ -7,7 +7,7 @@ lw_status lw_program_build(const lw_ptx_module *module, const lw_ptx_function *k
     *program = (lw_program){.module = module, .kernel = kernel};
     LW_TRY(lw_lower(program, error));
     LW_TRY(lw_find_flow(program, error));
-    if (!lw_find_accesses(program) || !lw_fuse_divisions(program)) {
+    if (!lw_find_accesses(program) || !lw_find_batches(program) || !lw_fuse_divisions(program)) {
         return LW_FAIL_PROGRAM_MEMORY(error);
     }
     return lw_slice(program, error);

@@ -68,13 +68,46 @@ typedef enum lw_op {
 } lw_op;
 
 /* A comparison's `mode` has a bit for each outcome that makes it true. */
-enum { LW_LESS = 1, LW_EQUAL = 2, LW_GREATER = 4, LW_UNORDERED = 8 };
-enum { LW_SHUFFLE_UP, LW_SHUFFLE_DOWN, LW_SHUFFLE_XOR, LW_SHUFFLE_INDEX };
-enum { LW_REDUCE_ADD, LW_REDUCE_MIN, LW_REDUCE_MAX, LW_REDUCE_AND, LW_REDUCE_OR, LW_REDUCE_XOR };
-enum { LW_ROUND_NONE, LW_ROUND_NEAREST, LW_ROUND_ZERO, LW_ROUND_DOWN, LW_ROUND_UP };
-enum { LW_FUNNEL_LEFT = 1, LW_FUNNEL_CLAMP = 2 };
+enum {
+    LW_LESS = 1,
+    LW_EQUAL = 2,
+    LW_GREATER = 4,
+    LW_UNORDERED = 8
+};
+enum {
+    LW_SHUFFLE_UP,
+    LW_SHUFFLE_DOWN,
+    LW_SHUFFLE_XOR,
+    LW_SHUFFLE_INDEX
+};
+enum {
+    LW_REDUCE_ADD,
+    LW_REDUCE_MIN,
+    LW_REDUCE_MAX,
+    LW_REDUCE_AND,
+    LW_REDUCE_OR,
+    LW_REDUCE_XOR
+};
+enum {
+    LW_ROUND_NONE,
+    LW_ROUND_NEAREST,
+    LW_ROUND_ZERO,
+    LW_ROUND_DOWN,
+    LW_ROUND_UP
+};
+enum {
+    LW_FUNNEL_LEFT = 1,
+    LW_FUNNEL_CLAMP = 2
+};
 /* A memory step's `mode`. ptxas leaves all but the plain ones as they are. */
-enum { LW_PLAIN, LW_READ_ONLY, LW_ORDERED, LW_ASYNC, LW_MATRIX, LW_RETRIED };
+enum {
+    LW_PLAIN,
+    LW_READ_ONLY,
+    LW_ORDERED,
+    LW_ASYNC,
+    LW_MATRIX,
+    LW_RETRIED
+};
 
 /* Registers that a launch fills in. Each of the first four has three axes. */
 enum {
@@ -123,6 +156,7 @@ typedef struct lw_access {
     int32_t offset;  /* from its step's address */
     uint32_t merged; /* the PTX instructions that it stands for */
     uint32_t loop;
+    bool opens_batch; /* of loads that the warp waits for together */
 } lw_access;
 
 /* Blocks are in an order in which every edge leads forwards, but for a loop's last, empty block,
@@ -157,11 +191,11 @@ typedef struct lw_program {
     const lw_ptx_module *module;
     const lw_ptx_function *kernel;
     lw_buffer steps, operands, registers, blocks, loops, accesses, carried;
-    lw_buffer regions;   /* of lw_variable: the parameters, then global and constant variables */
-    lw_buffer variables; /* in shared and local memory */
+    lw_buffer regions;     /* of lw_variable: the parameters, then global and constant variables */
+    lw_buffer variables;   /* in shared and local memory */
     uint64_t shared_bytes; /* where dynamic shared memory begins */
     uint64_t local_bytes;
-    bool has_generic_shared; /* a generic address may lead there */
+    bool has_generic_shared;                            /* a generic address may lead there */
     bool reads_shared, reads_local, counts_at_barriers; /* for values that matter */
     uint64_t *live; /* for each block, a bit for each register that it or a later one reads */
     uint32_t live_words;

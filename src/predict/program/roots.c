@@ -71,7 +71,8 @@ static lw_rooted result_of(const rooting *pass, const lw_step *step) {
         return right.root == 0 ? times(left, right.offset) : fresh;
     case LW_OP_SHIFT_LEFT:
         fresh.zeros = zeros_of(left);
-        return right.root == 0 && right.offset < 64 ? times(left, UINT64_C(1) << right.offset) : fresh;
+        return right.root == 0 && right.offset < 64 ? times(left, UINT64_C(1) << right.offset)
+                                                    : fresh;
     case LW_OP_AND:
         fresh.zeros = zeros_of(left) > zeros_of(right) ? zeros_of(left) : zeros_of(right);
         return fresh;

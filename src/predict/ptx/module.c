@@ -60,10 +60,10 @@ static void parse_function(lw_parser *parser, bool is_kernel) {
     lw_lexer *lexer = &parser->lexer;
     lw_ptx_module *module = parser->module;
     uint32_t symbol = declare_function(parser);
-    lw_ptx_function function = {
-        .is_kernel = is_kernel,
-        .first_symbol = LW_COUNT(module->symbols, lw_ptx_symbol),
-        .first_instruction = LW_COUNT(module->instructions, lw_ptx_instruction)};
+    lw_ptx_function function = {.is_kernel = is_kernel,
+                                .first_symbol = LW_COUNT(module->symbols, lw_ptx_symbol),
+                                .first_instruction =
+                                    LW_COUNT(module->instructions, lw_ptx_instruction)};
     parser->source = (lw_place){.file = LW_NONE};
     parser->own_file = LW_NONE;
     json_object_clear(parser->callers);

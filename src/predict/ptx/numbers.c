@@ -7,7 +7,8 @@ static int precedence(const lw_lexer *lexer) {
     static const char *const LEVELS[] = {"|", "^", "&", "<<>>", "+-", "*/%"};
     lw_token token = lexer->token;
     for (int level = 0; token.kind == LW_TOKEN_MARK && level < 6; level++) {
-        if (strchr(LEVELS[level], *token.text.data) != NULL && (level != 3 || token.text.size == 2)) {
+        if (strchr(LEVELS[level], *token.text.data) != NULL &&
+            (level != 3 || token.text.size == 2)) {
             return level;
         }
     }

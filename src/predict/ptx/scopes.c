@@ -95,11 +95,29 @@ static uint32_t find_member(lw_parser *parser, uint32_t scope, lw_span name) {
 
 /* Without the number or the dimension that some end in. */
 static bool is_special(lw_span name) {
-    static const char *const STEMS[] = {
-        "%tid", "%ntid", "%laneid", "%warpid", "%nwarpid", "%ctaid", "%nctaid", "%smid", "%nsmid",
-        "%gridid", "%is_explicit_cluster", "%cluster", "%nclusterid", "%lanemask_", "%clock", "%pm",
-        "%envreg", "%globaltimer", "%reserved_smem_offset", "%total_smem_size", "%aggr_smem_size",
-        "%dynamic_smem_size", "%current_graph_exec"};
+    static const char *const STEMS[] = {"%tid",
+                                        "%ntid",
+                                        "%laneid",
+                                        "%warpid",
+                                        "%nwarpid",
+                                        "%ctaid",
+                                        "%nctaid",
+                                        "%smid",
+                                        "%nsmid",
+                                        "%gridid",
+                                        "%is_explicit_cluster",
+                                        "%cluster",
+                                        "%nclusterid",
+                                        "%lanemask_",
+                                        "%clock",
+                                        "%pm",
+                                        "%envreg",
+                                        "%globaltimer",
+                                        "%reserved_smem_offset",
+                                        "%total_smem_size",
+                                        "%aggr_smem_size",
+                                        "%dynamic_smem_size",
+                                        "%current_graph_exec"};
     for (size_t index = 0; index < sizeof STEMS / sizeof *STEMS; index++) {
         size_t size = strlen(STEMS[index]);
         if (name.size >= size && memcmp(name.data, STEMS[index], size) == 0) {
@@ -136,7 +154,8 @@ void lw_resolve_names(lw_parser *parser, uint32_t first_instruction) {
     uint32_t end = LW_COUNT(module->instructions, lw_ptx_instruction);
     for (uint32_t index = first_instruction; index < end && parser->lexer.status == LW_OK;
          index++) {
-        const lw_ptx_instruction *within = &LW_ITEMS(module->instructions, lw_ptx_instruction)[index];
+        const lw_ptx_instruction *within =
+            &LW_ITEMS(module->instructions, lw_ptx_instruction)[index];
         for (uint32_t at = within->first_operand - within->is_guarded;
              at < within->first_operand + within->operands; at++) {
             lw_ptx_operand *operand = &LW_ITEMS(module->operands, lw_ptx_operand)[at];

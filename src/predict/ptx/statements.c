@@ -51,13 +51,13 @@ static void parse_operand(lw_parser *parser, uint32_t position, bool of_call) {
 
 static void parse_instruction(lw_parser *parser, lw_token opcode, bool is_guarded) {
     lw_lexer *lexer = &parser->lexer;
-    lw_ptx_instruction instruction = {
-        .opcode = opcode.text,
-        .line = opcode.line,
-        .scope = parser->scope,
-        .source = parser->source,
-        .is_guarded = is_guarded,
-        .first_operand = LW_COUNT(parser->module->operands, lw_ptx_operand)};
+    lw_ptx_instruction instruction = {.opcode = opcode.text,
+                                      .line = opcode.line,
+                                      .scope = parser->scope,
+                                      .source = parser->source,
+                                      .is_guarded = is_guarded,
+                                      .first_operand =
+                                          LW_COUNT(parser->module->operands, lw_ptx_operand)};
     bool is_call = opcode.text.size >= 4 && memcmp(opcode.text.data, "call", 4) == 0;
     if (!lw_lexer_sees(lexer, ";")) {
         uint32_t position = 0;
@@ -69,7 +69,8 @@ static void parse_instruction(lw_parser *parser, lw_token opcode, bool is_guarde
     instruction.operands =
         LW_COUNT(parser->module->operands, lw_ptx_operand) - instruction.first_operand;
     if (instruction.operands > LW_PTX_MAX_OPERANDS) {
-        lw_lexer_fail(lexer, opcode.line, "an instruction may have %u operands", LW_PTX_MAX_OPERANDS);
+        lw_lexer_fail(lexer, opcode.line, "an instruction may have %u operands",
+                      LW_PTX_MAX_OPERANDS);
     }
     lw_parser_add(parser, &parser->module->instructions, &instruction, sizeof instruction);
 }
