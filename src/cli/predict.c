@@ -16,7 +16,7 @@ static const char HELP[] =
     "Exit status: 0 done, 1 a line is above the threshold, 2 bad usage or input.\n"
     "\n"
     "Example:\n"
-    "  lanewise predict bench/predict/kernels/tiles.cu --kernel 'transpose<float,32>' \\\n"
+    "  lanewise predict bench/predict/kernels/tiles.cu --kernel 'tiled::transpose<float,32>' \\\n"
     "      --grid 128,128 --block 32,8 --arg ptr --arg ptr --arg 4096\n";
 
 static lw_status run(int argc, char **argv, kernel_job *job) {

@@ -97,3 +97,32 @@ __global__ void hashed(const float *in, float *out, unsigned mask) {
     hash = (hash ^ (hash >> 15)) * 2246822519U;
     out[i] = in[(hash ^ (hash >> 13)) & mask];
 }
+
+template <typename Item> __global__ void fill(Item *out, int stride) {
+    out[(size_t)(blockIdx.x * blockDim.x + threadIdx.x) * stride] = Item{};
+}
+
+__global__ void sum_passes(const float4 *in, float *sum, int n, int passes) {
+    float own = 0;
+    for (int pass = 0; pass < passes; pass++) {
+        for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x) {
+            float4 four = in[(i + pass * 77 * 1024) % n];
+            own += four.x + four.y + four.z + four.w;
+        }
+    }
+    if (threadIdx.x == 0 || own < 0) {
+        atomicAdd(sum, own);
+    }
+}
+
+template <typename Item>
+__global__ void triad(const Item *a, const Item *b, const Item *c, Item *out) {
+    size_t i = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
+    out[i] = a[i] + b[i] * c[i];
+}
+
+__global__ void scatter_hashed(const float *in, float *out, unsigned mask) {
+    unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+    unsigned hash = i * 2654435761U;
+    out[(hash ^ (hash >> 15)) * 2246822519U >> 4 & mask] = in[i];
+}

@@ -19,7 +19,7 @@ static const char EVICTOR[] =
     "mad.lo.u32 %r0, %r0, 256, %r1; mad.wide.u32 %a1, %r0, 16, %a0;\n"
     "ld.volatile.global.v4.u32 {%r2, %r3, %r4, %r5}, [%a1]; ret; }\n";
 
-/* Releasing the context frees all that is on the GPU. */
+/* Releasing the context frees all that is on the GPU, unless the caller holds it too. */
 typedef struct launcher {
     lw_driver driver;
     const lw_launch *launch;
@@ -181,7 +181,8 @@ lw_status lw_launch_on_gpu(const lw_ptx_module *module, const lw_ptx_function *k
     LW_TRY(lw_driver_open(&at.driver, error));
     DRIVE(&at, cuDevicePrimaryCtxRetain, &context, at.driver.device);
     uint32_t blobs = LW_COUNT(launch->blobs, lw_blob);
-    at.addresses = lw_new_array(LW_COUNT(launch->buffers, lw_launch_buffer), sizeof *at.addresses);
+    uint32_t buffers = LW_COUNT(launch->buffers, lw_launch_buffer);
+    at.addresses = lw_new_array(buffers, sizeof *at.addresses);
     at.blobs = lw_new_array(blobs, sizeof *at.blobs);
     lw_buffer texts = {0};
     lw_buffer_print(&texts, "%.*s%c%.*s", (int)kernel->name.size, kernel->name.data, 0,
@@ -191,6 +192,9 @@ lw_status lw_launch_on_gpu(const lw_ptx_module *module, const lw_ptx_function *k
             ? run(&at, context, (const char *)texts.data + kernel->name.size + 1, texts.data,
                   time_ns)
             : (lw_status)LW_FAIL(error, LW_ERROR_MEMORY, "out of memory for the launch");
+    for (uint32_t index = 0; at.addresses != NULL && index < buffers; index++) {
+        (void)at.driver.cuMemFree_v2(at.addresses[index]);
+    }
     (void)at.driver.cuDevicePrimaryCtxRelease_v2(at.driver.device);
     for (uint32_t index = 0; at.blobs != NULL && index < blobs; index++) {
         free(at.blobs[index]);
