@@ -26,3 +26,8 @@ $(BENCH_PARTS:%=bench-%): bench-%: | $(filter setup,$(MAKECMDGOALS))
 	@mkdir -p $(RESULTS)
 	$(BUILD)/bench/$* --out $(RESULTS)
 	$(PYTHON) scripts/render_results.py
+
+$(BUILD)/bench/predict: LIBS += $(PREDICTOR_LIBS)
+$(BUILD)/bench/predict: $(call objects,bench/predict/*.c) $(PREDICTOR) $(FORMATS) $(LIBRARY)
+	@mkdir -p $(@D)
+	$(LINK)

@@ -2,6 +2,10 @@
 #include "permute/thrust_calls.h"
 #include "permute/workload.h"
 
+#include <thread>
+
+/* For a while after gigabytes are freed, as between cases, every kernel has less bandwidth. */
+static constexpr std::chrono::milliseconds SETTLING_TIME{100};
 static constexpr size_t PLANNING_RUNS = 3;
 /* For each element: the indices and their inverse, and what sorting or planning takes at most. */
 static constexpr size_t WORKING_BYTES = 40;
@@ -78,6 +82,7 @@ static void time_other_methods(contest &race, const lw_permute_info &chosen,
 
 static lw_permute_info time_default(contest &race) {
     plan_pointer plan = race.work.plan();
+    std::this_thread::sleep_for(SETTLING_TIME);
     race.time_plan("lanewise", plan);
     return *lw_permute_plan_info(plan.get());
 }

@@ -10,9 +10,12 @@
 #include <numeric>
 
 using positions = std::vector<uint32_t>;
+using sized_timing = std::pair<timing, uint32_t>;
 
 /* For each multiprocessor: several waves, since the last blocks run alone and hide no latency. */
 static constexpr uint32_t BLOCKS_EACH = 64;
+/* These runs differ by a few parts in a thousand. */
+static constexpr size_t RUNS = 7;
 
 template <typename Item> static std::vector<Item> fetched(const Item *items, size_t count) {
     std::vector<Item> copy(count);
@@ -66,11 +69,8 @@ struct block_contest {
         return same;
     }
 
-    template <typename Way, typename Argument>
-    void time(const std::string &variant, Argument argument, uint32_t cost) {
-        if (!report.wants(name, variant)) {
-            return;
-        }
+    template <template <uint32_t> class Way, uint32_t Threads, typename Argument>
+    sized_timing time_blocks_of(const std::string &variant, Argument argument) const {
         int gpu = 0;
         int multiprocessors = 0;
         require(cudaGetDevice(&gpu));
@@ -78,10 +78,27 @@ struct block_contest {
         uint32_t blocks = BLOCKS_EACH * multiprocessors;
         device_array<float> found(blocks * LENGTH);
         timing measured = measure_on_gpu(
-            [] {}, [&] { repeat_kernel<Way><<<blocks, THREADS>>>(argument, (float *)found); });
+            [] {}, [&] { repeat_kernel<Way, Threads><<<blocks, Threads>>>(argument, (float *)found); }, RUNS);
         require(matches(fetched<float>(found, blocks * LENGTH)),
                 (name + ", " + variant + ": a wrong result").c_str());
+        printf("  in blocks of %u: %.4f ms\n", Threads, measured.median_ms);
+        return {measured, Threads};
+    }
+
+    /* Each way gets the size of block that suits it. */
+    template <template <uint32_t> class Way, typename Argument>
+    void time(const std::string &variant, Argument argument, uint32_t cost) {
+        if (!report.wants(name, variant)) {
+            return;
+        }
+        auto [measured, threads] = std::min(
+            {time_blocks_of<Way, 32>(variant, argument), time_blocks_of<Way, 64>(variant, argument),
+             time_blocks_of<Way, 128>(variant, argument), time_blocks_of<Way, 256>(variant, argument)},
+            [](sized_timing left, sized_timing right) {
+                return left.first.median_ms < right.first.median_ms;
+            });
         report.time(name, variant, measured);
+        report.metric(name, variant, "threads", threads);
         report.metric(name, variant, "ns_per_permutation",
                       measured.median_ms * 1e6 / (BLOCKS_EACH * ROUNDS));
         report.metric(name, variant, "dmm_cost", cost);
@@ -107,11 +124,11 @@ static void bench_in_blocks(results &report, const permute_case &subject, double
     uint32_t by_source = dmm_cost(race.sources) + in_order;
     uint32_t by_destination = in_order + dmm_cost(fetched(targets, LENGTH));
     race.time<planned_in_registers>("lanewise", view, dmm_cost(view));
-    race.time<plain<true, true>>("plain", sources, by_source);
-    race.time<plain<false, true>>("plain_scatter", targets, by_destination);
+    race.time<plain_gather>("plain", sources, by_source);
+    race.time<plain_scatter>("plain_scatter", targets, by_destination);
     race.time<planned_in_table>("lanewise_table", view, in_order + dmm_cost(view));
-    race.time<plain<true, false>>("plain_table", sources, in_order + by_source);
-    race.time<plain<false, false>>("plain_scatter_table", targets, in_order + by_destination);
+    race.time<plain_gather_table>("plain_table", sources, in_order + by_source);
+    race.time<plain_scatter_table>("plain_scatter_table", targets, in_order + by_destination);
 
     double plain_ms =
         std::fmin(report.median_ms(name, "plain"), report.median_ms(name, "plain_scatter"));

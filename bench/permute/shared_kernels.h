@@ -5,14 +5,12 @@
 #include <lanewise/device/permute.h>
 
 constexpr uint32_t LENGTH = 1024;
-constexpr uint32_t THREADS = 256;
-constexpr uint32_t TURNS = LENGTH / THREADS;
 /* Enough to hide the set-up. Odd, so that an order which is its own inverse changes the array. */
 constexpr uint32_t ROUNDS = 301;
 
 /* Each way is made by all threads of a block, from its argument and a table in shared memory. */
-struct planned_in_registers {
-    lw_permute_registers<float, LENGTH, THREADS> moves;
+template <uint32_t Threads> struct planned_in_registers {
+    lw_permute_registers<float, LENGTH, Threads> moves;
 
     __device__ planned_in_registers(lw_permute_view view, uint32_t *) : moves(view) {}
     __device__ void apply(const float *in, float *out) const {
@@ -20,7 +18,7 @@ struct planned_in_registers {
     }
 };
 
-struct planned_in_table {
+template <uint32_t Threads> struct planned_in_table {
     lw_permute_view copy;
 
     __device__ planned_in_table(lw_permute_view view, uint32_t *table)
@@ -32,7 +30,8 @@ struct planned_in_table {
 
 /* The plain kernels of Kasagi, Nakano and Ito: out[i] = in[index[i]] if the indices designate
    sources, and out[index[i]] = in[i] if destinations. All reads are under way before a write. */
-template <bool BySource, bool InRegisters> struct plain {
+template <bool BySource, bool InRegisters, uint32_t Threads> struct plain {
+    static constexpr uint32_t TURNS = LENGTH / Threads;
     uint32_t held[TURNS];
     const uint32_t *table;
 
@@ -56,18 +55,23 @@ template <bool BySource, bool InRegisters> struct plain {
         }
     }
     static __device__ uint32_t own(uint32_t turn) {
-        return turn * THREADS + threadIdx.x;
+        return turn * Threads + threadIdx.x;
     }
 };
 
+template <uint32_t Threads> using plain_gather = plain<true, true, Threads>;
+template <uint32_t Threads> using plain_scatter = plain<false, true, Threads>;
+template <uint32_t Threads> using plain_gather_table = plain<true, false, Threads>;
+template <uint32_t Threads> using plain_scatter_table = plain<false, false, Threads>;
+
 /* Each block permutes the positions 0, 1, 2, ... ROUNDS times, and writes what it ends with. */
-template <typename Way, typename Argument>
-static __global__ __launch_bounds__(THREADS) void repeat_kernel(Argument argument, float *results) {
+template <template <uint32_t> class Way, uint32_t Threads, typename Argument>
+static __global__ __launch_bounds__(Threads) void repeat_kernel(Argument argument, float *results) {
     __shared__ float even[LENGTH];
     __shared__ float odd[LENGTH];
     __shared__ uint32_t table[LENGTH];
-    const Way way(argument, table);
-    for (uint32_t position = threadIdx.x; position < LENGTH; position += THREADS) {
+    const Way<Threads> way(argument, table);
+    for (uint32_t position = threadIdx.x; position < LENGTH; position += Threads) {
         even[position] = (float)position;
     }
     __syncthreads();
@@ -79,7 +83,7 @@ static __global__ __launch_bounds__(THREADS) void repeat_kernel(Argument argumen
         way.apply(even, odd);
         __syncthreads();
     }
-    for (uint32_t position = threadIdx.x; position < LENGTH; position += THREADS) {
+    for (uint32_t position = threadIdx.x; position < LENGTH; position += Threads) {
         results[blockIdx.x * LENGTH + position] = odd[position];
     }
 }

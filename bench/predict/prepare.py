@@ -1,6 +1,7 @@
 """Turns cases into what the command reads: PTX, launch files and arrays."""
 
 import json
+import os
 import re
 import subprocess
 import zlib
@@ -21,6 +22,9 @@ class Prepared:
     ptx: Path
     launch: Path
 
+    def arguments(self) -> list[str]:
+        return [str(self.ptx), "--launch", str(self.launch)]
+
 
 def compile_source(source: Path, kernels: list[str], folder: Path) -> tuple[Path, list[str]]:
     """One run of nvcc serves all of a file's cases. Returns the PTX and the kernels' symbols."""
@@ -28,12 +32,8 @@ def compile_source(source: Path, kernels: list[str], folder: Path) -> tuple[Path
         return source, kernels
     wrapper, ptx = folder / source.name, folder / f"{source.stem}.ptx"
     wanted = (f"__device__ void *wanted_{at} = (void *){name};\n" for at, name in enumerate(kernels))
-    text = f'#include "{source.relative_to(REPOSITORY)}"\n{"".join(wanted)}'
-    text += f"// {zlib.crc32(source.read_bytes())}\n"
-    if not (ptx.exists() and wrapper.read_text() == text):
-        ptx.unlink(missing_ok=True)
-        wrapper.write_text(text)
-        subprocess.run([*NVCC, f"-I{REPOSITORY}", *INCLUDES, wrapper, "-o", ptx], check=True)
+    wrapper.write_text(f'#include "{source}"\n{"".join(wanted)}')
+    subprocess.run([*NVCC, *INCLUDES, wrapper, "-o", ptx], check=True)
     symbols = dict(re.findall(r"\bwanted_(\d+) = (\w+)", ptx.read_text()))
     return ptx, [symbols[str(at)] for at in range(len(kernels))]
 
@@ -61,7 +61,7 @@ def prepare(cases: list[Case], folder: Path) -> list[Prepared]:
         return {case.name: (ptx, symbol) for case, symbol in zip(own, symbols, strict=True)}
 
     compiled: dict[str, tuple[Path, str]] = {}
-    with ThreadPoolExecutor(2) as pool:
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
         for found in pool.map(prepare_source, {case.source for case in cases}):
             compiled |= found
     return [
