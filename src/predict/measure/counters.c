@@ -8,17 +8,31 @@
 #include <stdio.h>
 #include <string.h>
 
-/* First one for each total, in their order. */
-static const char *const METRICS[] = {
-    "l1tex__t_requests_pipe_lsu_mem_global_op_ld.sum",
-    "l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum",
-    "l1tex__t_requests_pipe_lsu_mem_global_op_st.sum",
-    "l1tex__t_sectors_pipe_lsu_mem_global_op_st.sum",
-    "l1tex__data_pipe_lsu_wavefronts_mem_shared_op_ld.sum",
-    "l1tex__data_pipe_lsu_wavefronts_mem_shared_op_st.sum",
-    "lts__t_sectors_srcunit_tex_op_read.sum",
-    "dram__bytes_read.sum",
-    "gpu__time_duration.sum",
+#define GLOBAL_METRIC(what, op) "l1tex__t_" what "_pipe_lsu_mem_global_op_" op ".sum"
+#define SHARED_METRIC(op) "smsp__sass_l1tex_data_pipe_lsu_wavefronts_mem_shared_op_" op ".sum"
+#define NOISY_SHARED_METRIC(op) "l1tex__data_pipe_lsu_wavefronts_mem_shared_op_" op ".sum"
+
+/* A total is the sum of its metrics. The noisy ones also count a wavefront that lost its turn to a
+   fill of the L1, so they serve only a recording that has no others. */
+static const struct {
+    const char *name;
+    lw_total total;
+    bool is_noisy;
+} METRICS[] = {
+    {GLOBAL_METRIC("requests", "ld"), LW_GLOBAL_LOAD_REQUESTS, false},
+    {GLOBAL_METRIC("sectors", "ld"), LW_GLOBAL_LOAD_SECTORS, false},
+    {GLOBAL_METRIC("requests", "st"), LW_GLOBAL_STORE_REQUESTS, false},
+    {GLOBAL_METRIC("sectors", "st"), LW_GLOBAL_STORE_SECTORS, false},
+    {SHARED_METRIC("ld"), LW_SHARED_LOAD_WAVEFRONTS, false},
+    {SHARED_METRIC("ldsm"), LW_SHARED_LOAD_WAVEFRONTS, false},
+    {SHARED_METRIC("st"), LW_SHARED_STORE_WAVEFRONTS, false},
+    {SHARED_METRIC("stsm"), LW_SHARED_STORE_WAVEFRONTS, false},
+    {SHARED_METRIC("ldgsts"), LW_SHARED_STORE_WAVEFRONTS, false},
+    {"lts__t_sectors_srcunit_tex_op_read.sum", LW_L2_READ_SECTORS, false},
+    {"dram__bytes_read.sum", LW_DRAM_READ_BYTES, false},
+    {"gpu__time_duration.sum", LW_TIME_NS, false},
+    {NOISY_SHARED_METRIC("ld"), LW_SHARED_LOAD_WAVEFRONTS, true},
+    {NOISY_SHARED_METRIC("st"), LW_SHARED_STORE_WAVEFRONTS, true},
 };
 
 #define METRIC_COUNT (sizeof METRICS / sizeof *METRICS)
@@ -36,8 +50,8 @@ typedef struct search {
 } search;
 
 void lw_list_metrics(lw_buffer *text) {
-    for (size_t index = 0; index < METRIC_COUNT; index++) {
-        lw_buffer_print(text, "%s%s", index > 0 ? "," : "", METRICS[index]);
+    for (size_t index = 0; !METRICS[index].is_noisy; index++) {
+        lw_buffer_print(text, "%s%s", index > 0 ? "," : "", METRICS[index].name);
     }
 }
 
@@ -79,18 +93,35 @@ static lw_status refuse(const search *at, const char *path, lw_error *error) {
         launch->grid[1], launch->grid[2], launch->block[0], launch->block[1], launch->block[2]);
 }
 
+static double sum_of(const lw_ncu_launch *recorded, lw_total total) {
+    double sum = NAN;
+    for (size_t index = 0; index < METRIC_COUNT; index++) {
+        double value = round(recorded->values[index]);
+        if (METRICS[index].total == total && isnan(sum)) {
+            sum = value;
+        } else if (METRICS[index].total == total && !METRICS[index].is_noisy && !isnan(value)) {
+            sum += value;
+        }
+    }
+    return sum;
+}
+
 lw_status lw_read_counters(const char *path, const lw_ptx_function *kernel, const lw_launch *launch,
                            double values[LW_TOTALS], lw_error *error) {
     search at = {.kernel = kernel, .launch = launch};
+    const char *names[METRIC_COUNT];
+    for (size_t index = 0; index < METRIC_COUNT; index++) {
+        names[index] = METRICS[index].name;
+    }
     lw_input input;
     lw_status status = lw_input_open(&input, path, error);
     status =
-        status == LW_OK ? lw_ncu_read(&input, METRICS, METRIC_COUNT, visit, &at, error) : status;
+        status == LW_OK ? lw_ncu_read(&input, names, METRIC_COUNT, visit, &at, error) : status;
     lw_input_close(&input);
     LW_TRY(status == LW_OK && at.outcome != FOUND ? refuse(&at, path, error) : status);
     bool has_any = false;
     for (lw_total total = 0; total < LW_TOTALS; total++) {
-        values[total] = round(at.nearest.values[total]);
+        values[total] = sum_of(&at.nearest, total);
         has_any |= !isnan(values[total]);
     }
     return has_any ? LW_OK
