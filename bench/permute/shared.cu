@@ -78,7 +78,9 @@ struct block_contest {
         uint32_t blocks = BLOCKS_EACH * multiprocessors;
         device_array<float> found(blocks * LENGTH);
         timing measured = measure_on_gpu(
-            [] {}, [&] { repeat_kernel<Way, Threads><<<blocks, Threads>>>(argument, (float *)found); }, RUNS);
+            [] {},
+            [&] { repeat_kernel<Way, Threads><<<blocks, Threads>>>(argument, (float *)found); },
+            RUNS);
         require(matches(fetched<float>(found, blocks * LENGTH)),
                 (name + ", " + variant + ": a wrong result").c_str());
         printf("  in blocks of %u: %.4f ms\n", Threads, measured.median_ms);
@@ -91,12 +93,13 @@ struct block_contest {
         if (!report.wants(name, variant)) {
             return;
         }
-        auto [measured, threads] = std::min(
-            {time_blocks_of<Way, 32>(variant, argument), time_blocks_of<Way, 64>(variant, argument),
-             time_blocks_of<Way, 128>(variant, argument), time_blocks_of<Way, 256>(variant, argument)},
-            [](sized_timing left, sized_timing right) {
-                return left.first.median_ms < right.first.median_ms;
-            });
+        auto [measured, threads] = std::min({time_blocks_of<Way, 32>(variant, argument),
+                                             time_blocks_of<Way, 64>(variant, argument),
+                                             time_blocks_of<Way, 128>(variant, argument),
+                                             time_blocks_of<Way, 256>(variant, argument)},
+                                            [](sized_timing left, sized_timing right) {
+                                                return left.first.median_ms < right.first.median_ms;
+                                            });
         report.time(name, variant, measured);
         report.metric(name, variant, "threads", threads);
         report.metric(name, variant, "ns_per_permutation",

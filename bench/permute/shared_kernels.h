@@ -10,7 +10,7 @@ constexpr uint32_t ROUNDS = 301;
 
 /* Each way is made by all threads of a block, from its argument and a table in shared memory. */
 template <uint32_t Threads> struct planned_in_registers {
-    lw_permute_registers<float, LENGTH, Threads> moves;
+    lw_permute_registers<float, LENGTH, Threads, true> moves;
 
     __device__ planned_in_registers(lw_permute_view view, uint32_t *) : moves(view) {}
     __device__ void apply(const float *in, float *out) const {
@@ -64,6 +64,11 @@ template <uint32_t Threads> using plain_scatter = plain<false, true, Threads>;
 template <uint32_t Threads> using plain_gather_table = plain<true, false, Threads>;
 template <uint32_t Threads> using plain_scatter_table = plain<false, false, Threads>;
 
+/* A block's barrier takes about 7 cycles from shared memory, and a warp's takes none. */
+template <uint32_t Threads> static __device__ void await_block() {
+    Threads == LW_WARP_LANES ? __syncwarp() : __syncthreads();
+}
+
 /* Each block permutes the positions 0, 1, 2, ... ROUNDS times, and writes what it ends with. */
 template <template <uint32_t> class Way, uint32_t Threads, typename Argument>
 static __global__ __launch_bounds__(Threads) void repeat_kernel(Argument argument, float *results) {
@@ -74,14 +79,14 @@ static __global__ __launch_bounds__(Threads) void repeat_kernel(Argument argumen
     for (uint32_t position = threadIdx.x; position < LENGTH; position += Threads) {
         even[position] = (float)position;
     }
-    __syncthreads();
+    await_block<Threads>();
     way.apply(even, odd);
-    __syncthreads();
+    await_block<Threads>();
     for (uint32_t round = 1; round < ROUNDS; round += 2) {
         way.apply(odd, even);
-        __syncthreads();
+        await_block<Threads>();
         way.apply(even, odd);
-        __syncthreads();
+        await_block<Threads>();
     }
     for (uint32_t position = threadIdx.x; position < LENGTH; position += Threads) {
         results[blockIdx.x * LENGTH + position] = odd[position];

@@ -66,14 +66,37 @@ def cases() -> list[Case]:
     bits = Source(REPOSITORY / "kernels/permute_bits.cu").case
     heap = source("heap_phases.cu").case
     n, rows = 1 << 20, 1 << 17
-    uses = Data("uses", lambda rng: rng.randint(1, 9, REGIONS, np.uint32) * (rng.rand(REGIONS) < 0.8))
+    uses = Data(
+        "uses", lambda rng: rng.randint(1, 9, REGIONS, np.uint32) * (rng.rand(REGIONS) < 0.8)
+    )
     marks = Data("marks", lambda rng: rng.randint(0, 1 << 32, BITMAP_WORDS, np.uint32))
     queue = Data("queue", lambda rng: reference(rng.randint(0, REGIONS << 10, 8 * FRONTIER)))
     marking = collector(Data("pairs", pairs), 0, ptr(BITMAP_WORDS), queue)
     return [
-        gather("own_gather", "gather_kernel<unsigned,ONE_UNIT,4>", n // 1024, 256, shuffled(n), arrays(n, 4)),
-        gather("own_gather_rows", "gather_kernel<uint4,POWER_OF_TWO,2>", blocks(rows * 64, 512), 256, shuffled(rows), arrays(rows, 1024)),
-        bits("own_bits", "bits_kernel<unsigned,true>", 4096, 256, transposing_route(), arrays(1 << 24, 4)),
+        gather(
+            "own_gather",
+            "gather_kernel<unsigned,ONE_UNIT,4>",
+            n // 1024,
+            256,
+            shuffled(n),
+            arrays(n, 4),
+        ),
+        gather(
+            "own_gather_rows",
+            "gather_kernel<uint4,POWER_OF_TWO,2>",
+            blocks(rows * 64, 512),
+            256,
+            shuffled(rows),
+            arrays(rows, 1024),
+        ),
+        bits(
+            "own_bits",
+            "bits_kernel<unsigned,true>",
+            4096,
+            256,
+            transposing_route(),
+            arrays(1 << 24, 4),
+        ),
         heap("own_sweep", "sweep", 4, 1024, collector(0, uses, marks, 0), phase(SWEEP)),
         heap("own_mark", "mark", 32, 1024, marking, phase(MARK, FRONTIER)),
     ]

@@ -31,7 +31,9 @@ def compile_source(source: Path, kernels: list[str], folder: Path) -> tuple[Path
     if source.suffix == ".ptx":
         return source, kernels
     wrapper, ptx = folder / source.name, folder / f"{source.stem}.ptx"
-    wanted = (f"__device__ void *wanted_{at} = (void *){name};\n" for at, name in enumerate(kernels))
+    wanted = (
+        f"__device__ void *wanted_{at} = (void *){name};\n" for at, name in enumerate(kernels)
+    )
     wrapper.write_text(f'#include "{source}"\n{"".join(wanted)}')
     subprocess.run([*NVCC, *INCLUDES, wrapper, "-o", ptx], check=True)
     symbols = dict(re.findall(r"\bwanted_(\d+) = (\w+)", ptx.read_text()))
@@ -65,6 +67,8 @@ def prepare(cases: list[Case], folder: Path) -> list[Prepared]:
         for found in pool.map(prepare_source, {case.source for case in cases}):
             compiled |= found
     return [
-        Prepared(case.name, compiled[case.name][0], write_launch(case, compiled[case.name][1], folder))
+        Prepared(
+            case.name, compiled[case.name][0], write_launch(case, compiled[case.name][1], folder)
+        )
         for case in cases
     ]

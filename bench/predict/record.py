@@ -19,11 +19,14 @@ def compared_metrics(lanewise: Path, case: Prepared) -> list[str]:
     return str(re.findall(r"--metrics (\S+)", refusal)[0]).split(",")
 
 
+def launcher_command(launcher: Path, cases: list[Prepared]) -> list[str]:
+    return [str(launcher), *(str(path) for case in cases for path in (case.ptx, case.launch))]
+
+
 def profile(launcher: Path, cases: list[Prepared], metrics: list[str]) -> list[counters.Row]:
     """The units, then a row for each case."""
-    paths = [str(path) for case in cases for path in (case.ptx, case.launch)]
     command = [*NCU, "--print-kernel-base", "mangled", "--metrics", ",".join(metrics)]
-    output = subprocess.check_output([*command, str(launcher), *paths], text=True)
+    output = subprocess.check_output(command + launcher_command(launcher, cases), text=True)
     return list(csv.DictReader(line for line in output.splitlines() if line.startswith('"')))
 
 

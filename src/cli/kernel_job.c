@@ -38,8 +38,9 @@ lw_status load_kernel_job(kernel_job *job) {
 
 lw_status predict_kernel_job(kernel_job *job) {
     show_progress("Counting");
-    lw_status status = lw_predict_launch(&job->source.module, job->source.kernel, &job->launch, &job->card,
-                                  job->request.census, &job->prediction, &job->error);
+    lw_status status =
+        lw_predict_launch(&job->source.module, job->source.kernel, &job->launch, &job->card,
+                          job->request.census, &job->prediction, &job->error);
     show_progress(NULL);
     return status;
 }

@@ -30,7 +30,6 @@ typedef struct lw_card {
     double l2_sectors_per_cycle;
     double kept_share_of_l2;
     double launch_ns;
-    uint32_t l1_bytes;
     uint32_t resident_warps;
     uint32_t resident_blocks;
     double instructions_per_cycle;
@@ -46,7 +45,7 @@ typedef struct lw_card {
     WHOLE(multiprocessors), WHOLE(shared_bytes), WHOLE(l2_bytes), REAL(cycles_per_ns),             \
         REAL(peak_bytes_per_ns), REAL(streamed_share_of_peak), REAL(scattered_share_of_peak),      \
         REAL(l2_bytes_per_cycle), REAL(l2_sectors_per_cycle), REAL(kept_share_of_l2),              \
-        REAL(launch_ns), WHOLE(l1_bytes), WHOLE(resident_warps), WHOLE(resident_blocks),           \
+        REAL(launch_ns), WHOLE(resident_warps), WHOLE(resident_blocks),                            \
         REAL(instructions_per_cycle), REAL(memory_latency_ns), REAL(l2_latency_ns),                \
         REAL(block_ns), REAL(block_start_ns), REAL(kernel_ns)
 

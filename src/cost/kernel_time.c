@@ -5,7 +5,7 @@
 /* CUDA keeps this much of shared memory for each block. */
 #define RESERVED_SHARED_BYTES 1024U
 /* Limits that are about as tight get in each other's way. The time is their norm of this order. */
-#define OVERLAP_ORDER 4.0
+#define OVERLAP_ORDER 3.0
 
 const char *lw_limit_name(lw_limit limit) {
     static const char *const NAMES[] = {"memory", "l2", "l1", "issue", "latency", "blocks"};
@@ -35,11 +35,16 @@ lw_kernel_time lw_time_kernel(const lw_card *card, lw_kernel_shape shape, lw_ker
             [LW_LIMIT_LATENCY] = waves * (card->block_ns + waiting / (shape.blocks * shape.warps)),
             [LW_LIMIT_BLOCKS] = on_busiest * card->block_start_ns,
         }};
-    double powers = 0;
-    for (lw_limit limit = 0; limit < LW_LIMITS; limit++) {
+    /* Streams pass through the memory and the L2 in turn, and blocks start while others run. */
+    double powers =
+        pow(fmax(time.alone_ns[LW_LIMIT_MEMORY], time.alone_ns[LW_LIMIT_L2]), OVERLAP_ORDER);
+    for (lw_limit limit = LW_LIMIT_L1; limit <= LW_LIMIT_LATENCY; limit++) {
         powers += pow(time.alone_ns[limit], OVERLAP_ORDER);
+    }
+    time.ns =
+        card->kernel_ns + fmax(time.alone_ns[LW_LIMIT_BLOCKS], pow(powers, 1 / OVERLAP_ORDER));
+    for (lw_limit limit = 0; limit < LW_LIMITS; limit++) {
         time.tightest = time.alone_ns[limit] > time.alone_ns[time.tightest] ? limit : time.tightest;
     }
-    time.ns = card->kernel_ns + pow(powers, 1 / OVERLAP_ORDER);
     return time;
 }

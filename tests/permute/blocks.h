@@ -23,6 +23,7 @@ typedef enum block_form {
 typedef struct block_job {
     lw_permute_view view;
     block_form form;
+    bool is_full; /* for a form in registers, with REGISTER_LENGTH and MANY_THREADS */
     uint32_t shape[3];
     uint32_t count; /* of arrays, which lie end to end; a block permutes each */
 } block_job;

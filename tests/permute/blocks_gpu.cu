@@ -3,9 +3,9 @@
 /* Made of bytes, so that a compiler left to itself might move it in pieces. */
 template <size_t Bytes> struct alignas(Bytes) element { unsigned char bytes[Bytes]; };
 
-template <typename Element, uint32_t Threads>
+template <typename Element, uint32_t Threads, bool Full = false>
 static __device__ void from_registers(block_job job, const Element *in, Element *out) {
-    lw_permute_registers<Element, REGISTER_LENGTH, Threads> moves(job.view);
+    lw_permute_registers<Element, REGISTER_LENGTH, Threads, Full> moves(job.view);
     if (job.form == REGISTERS) {
         moves.apply(in, out);
     } else {
@@ -33,6 +33,8 @@ static __global__ void __launch_bounds__(1024)
         lw_permute_block(copy, before, after);
     } else if (lw_block_threads() == FEW_THREADS) {
         from_registers<Element, FEW_THREADS>(job, before, after);
+    } else if (job.is_full) {
+        from_registers<Element, MANY_THREADS, true>(job, before, after);
     } else {
         from_registers<Element, MANY_THREADS>(job, before, after);
     }

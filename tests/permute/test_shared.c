@@ -146,6 +146,23 @@ static void each_form_in_blocks_of_any_shape(void **state) {
     }
 }
 
+static void registers_that_a_plan_fills(void **state) {
+    (void)state;
+    if (test_device() != LW_DEVICE_GPU) {
+        skip();
+    }
+    uint64_t seed = test_seed();
+    for (uint32_t bytes = 1; bytes <= 16; bytes *= 2) {
+        for (block_form form = REGISTERS; form <= REGISTERS_IN_PLACE; form++) {
+            uint32_t *order = random_order(REGISTER_LENGTH, &seed);
+            block_job job = {
+                .form = form, .is_full = true, .shape = {MANY_THREADS, 1, 1}, .count = 3};
+            test_permute_in_blocks(order, REGISTER_LENGTH, bytes, job);
+            free(order);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lengths_around_each_boundary),
@@ -154,6 +171,7 @@ int main(void) {
         cmocka_unit_test(no_warp_needs_an_extra_wavefront),
         cmocka_unit_test(only_a_shared_plan_on_the_gpu_has_a_view),
         cmocka_unit_test(each_form_in_blocks_of_any_shape),
+        cmocka_unit_test(registers_that_a_plan_fills),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -30,6 +30,7 @@ static void launch_users(uint32_t bytes, block_form form, const char *name, uint
     printf("users_kernel none %u-byte elements, %s\n", bytes, name);
     uint32_t *order = random_order(REGISTER_LENGTH, seed);
     block_job job = {.form = form, .shape = {MANY_THREADS, 1, 1}, .count = 3};
+    job.is_full = form == REGISTERS_IN_PLACE;
     test_permute_in_blocks(order, REGISTER_LENGTH, bytes, job);
     free(order);
 }

@@ -51,10 +51,10 @@ __global__ void group_maximum(const __half2 *in, float *maxima, int columns) {
 }
 
 /* Four warps multiply a tile of 32 x 32 on the tensor cores. */
-template <int Pitch> __global__ void multiply_fragments(const half *a, const half *b, float *c, int n) {
+__global__ void multiply_fragments(const half *a, const half *b, float *c, int n) {
     namespace wmma = nvcuda::wmma;
-    __shared__ __align__(32) half left[32][Pitch];
-    __shared__ __align__(32) half right[32][Pitch];
+    __shared__ __align__(32) half left[32][40];
+    __shared__ __align__(32) half right[32][40];
     int row = threadIdx.x / 4;
     int column = threadIdx.x % 4 * 8;
     int down = threadIdx.x / 64 * 16;
@@ -68,8 +68,8 @@ template <int Pitch> __global__ void multiply_fragments(const half *a, const hal
         *(int4 *)&right[row][column] = *(int4 *)&b[(start + row) * n + blockIdx.x * 32 + column];
         __syncthreads();
         for (int k = 0; k < 32; k += 16) {
-            wmma::load_matrix_sync(of_a, &left[down][k], Pitch);
-            wmma::load_matrix_sync(of_b, &right[k][across], Pitch);
+            wmma::load_matrix_sync(of_a, &left[down][k], 40);
+            wmma::load_matrix_sync(of_b, &right[k][across], 40);
             wmma::mma_sync(sums, of_a, of_b, sums);
         }
         __syncthreads();

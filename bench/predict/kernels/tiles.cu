@@ -178,3 +178,19 @@ template <typename Item> __global__ void copy_async(const Item *in, Item *out, i
         __syncthreads();
     }
 }
+
+template <int Bytes, bool SkipsL1>
+__global__ void stage_rows(const char *in, int *out, int row, int pitch, int shift, int spread) {
+    __shared__ __align__(16) char staged[512 * Bytes];
+    int i = blockIdx.x * 256 + threadIdx.x;
+    const char *from = in + (size_t)(i / row * pitch + i % row + shift) * Bytes;
+    unsigned to = __cvta_generic_to_shared(staged + threadIdx.x * spread * Bytes);
+    if constexpr (SkipsL1) {
+        asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(to), "l"(from));
+    } else {
+        asm volatile("cp.async.ca.shared.global [%0], [%1], %2;" ::"r"(to), "l"(from), "n"(Bytes));
+    }
+    asm volatile("cp.async.wait_all;" ::: "memory");
+    __syncthreads();
+    out[i] = ((int *)staged)[threadIdx.x];
+}

@@ -65,6 +65,32 @@ def multiply(a: tl.tensor, b: tl.tensor, c: tl.tensor, n: tl.tensor, block: tl.c
     tl.store(c + rows * n + columns, sums.to(tl.float16))
 
 
+@triton.jit
+def column_sums(x: tl.tensor, out: tl.tensor, n: tl.tensor, block: tl.constexpr) -> None:
+    columns = tl.program_id(0) * block + tl.arange(0, block)
+    sums = tl.zeros([32, block], tl.float32)
+    for first in range(0, n, 32):
+        rows = first + tl.arange(0, 32)[:, None]
+        sums += tl.load(x + rows * n + columns[None, :], (rows < n) & (columns[None, :] < n), 0)
+    tl.store(out + columns, tl.sum(sums, 0), columns < n)
+
+
+@triton.jit
+def running_sums(x: tl.tensor, out: tl.tensor, block: tl.constexpr) -> None:
+    places = tl.program_id(0) * block + tl.arange(0, block)
+    tl.store(out + places, tl.cumsum(tl.load(x + places), 0))
+
+
+@triton.jit
+def rotate_pairs(x: tl.tensor, angles: tl.tensor, n: tl.tensor, block: tl.constexpr) -> None:
+    pairs = tl.program_id(0) * block + tl.arange(0, block)
+    angle = tl.load(angles + pairs % 64)
+    even = tl.load(x + 2 * pairs, pairs < n)
+    odd = tl.load(x + 2 * pairs + 1, pairs < n)
+    tl.store(x + 2 * pairs, even * tl.cos(angle) - odd * angle, pairs < n)
+    tl.store(x + 2 * pairs + 1, even * angle + odd, pairs < n)
+
+
 # A "16" after a type promises a multiple of 16, as Triton's launcher would have found.
 VARIANTS = {
     "add": (add, "*fp32:16 *fp32:16 *fp32:16 i32:16", 1024),
@@ -74,6 +100,10 @@ VARIANTS = {
     "transpose": (transpose, "*fp32:16 *fp32:16 i32:16", 32),
     "lookup": (lookup, "*fp32:16 *i32:16 *fp32:16", 512),
     "multiply": (multiply, "*fp16:16 *fp16:16 *fp16:16 i32:16", 32),
+    "multiply_wide": (multiply, "*fp16:16 *fp16:16 *fp16:16 i32:16", 64),
+    "column_sums": (column_sums, "*fp32:16 *fp32:16 i32:16", 32),
+    "running_sums": (running_sums, "*fp32:16 *fp32:16", 1024),
+    "rotate_pairs": (rotate_pairs, "*fp32:16 *fp32:16 i32", 256),
 }
 
 

@@ -47,34 +47,44 @@ LW_WARP lw_permute_view lw_permute_copy_table(lw_permute_view view, uint32_t *ta
 }
 
 /* A thread's part of a plan of up to MaxLength elements, held in registers, for blocks of exactly
-   Threads threads. */
-template <typename Element, uint32_t MaxLength, uint32_t Threads> class lw_permute_registers {
+   Threads threads. With Full, the plan has exactly MaxLength elements, which spares a test for each
+   move. They must then fill whole rows of banks, and be shared evenly by whole warps. */
+template <typename Element, uint32_t MaxLength, uint32_t Threads, bool Full = false>
+class lw_permute_registers {
   public:
     __device__ __forceinline__ explicit lw_permute_registers(lw_permute_view view)
         : whole(lw_whole_input(view)) {
         lw_trap_unless(view.element_bytes == sizeof(Element));
-        lw_trap_unless(view.length <= MaxLength);
+        lw_trap_unless(Full ? view.length == MaxLength : view.length <= MaxLength);
         lw_trap_unless(lw_block_threads() == Threads);
         uint32_t first = lw_first_slot(view, {lw_block_thread(), WORKERS});
-        lw_load_moves<sizeof(Element)>(view, first, WORKERS, moves);
+        lw_load_moves<sizeof(Element), Full>(view, first, WORKERS, moves);
     }
 
     /* `in` and `out` must not overlap. */
     __device__ __forceinline__ void apply(const Element *in, Element *out) const {
         lw_unit<sizeof(Element)> values[TURNS];
-        lw_read_moved(moves, whole, lw_any_position(), lw_as_units(in), values);
-        lw_write_moved(moves, whole, lw_any_position(), values, lw_as_units(out));
+        lw_read_moved(moves, readable(), lw_any_position(), lw_as_units(in), values);
+        lw_write_moved(moves, readable(), lw_any_position(), values, lw_as_units(out));
     }
 
     /* Has a __syncthreads() between its reads and its writes. */
     __device__ __forceinline__ void apply_in_place(Element *array) const {
         lw_unit<sizeof(Element)> values[TURNS];
-        lw_read_moved(moves, whole, lw_any_position(), lw_as_units(array), values);
+        lw_read_moved(moves, readable(), lw_any_position(), lw_as_units(array), values);
         __syncthreads();
-        lw_write_moved(moves, whole, lw_any_position(), values, lw_as_units(array));
+        lw_write_moved(moves, readable(), lw_any_position(), values, lw_as_units(array));
     }
 
   private:
+    __device__ __forceinline__ lw_bank_window readable() const {
+        return Full ? lw_any_position() : whole;
+    }
+
+    static_assert(
+        !Full || (Threads % LW_WARP_LANES == 0 && MaxLength % Threads == 0 &&
+                  LW_BANK_SLOTS(MaxLength, sizeof(Element)) == MaxLength),
+        "Full needs whole warps, as many elements for each thread, and whole rows of banks");
     static_assert(MaxLength > 0 && MaxLength <= LW_BANK_MAX_BYTES / sizeof(Element),
                   "MaxLength elements must fit in shared memory");
     static constexpr uint32_t WORKERS = LW_BANK_WORKERS(Threads);

@@ -195,6 +195,20 @@ static void combine_bits(const lane_step *at, lw_form *result) {
     lw_form_add(result, fixed, op != LW_OP_AND);
 }
 
+/* Gives -1, 0 or 1, with the sign that the `or` of its operands has. */
+static void combine_signs(const lane_step *at, lw_form *result) {
+    lw_ptx_type type = {'s', at->step->type.bits};
+    for (uint32_t index = 0; index < 2 && at->machine->stop == LW_RUNNING; index++) {
+        lw_form form;
+        if (read_exact(at, index, type, &form)) {
+            lw_wide sign = (form.base > 0) - (form.base < 0);
+            lw_form_stays(at->machine, &form, sign < 0 ? -LW_WIDE_LIMIT : sign,
+                          sign > 0 ? LW_WIDE_LIMIT : sign);
+            result->base |= sign;
+        }
+    }
+}
+
 static bool skips_zero(const lw_form *form) {
     uint64_t steps = 0;
     LW_EACH_BIT(dimension, form->dimensions) {
@@ -252,7 +266,8 @@ static void evaluate_lane(const lane_step *at, lw_form *result) {
     case LW_OP_AND:
     case LW_OP_OR:
     case LW_OP_XOR:
-        combine_bits(at, result);
+        (step->op == LW_OP_OR && step->mode != 0 && !at->is_loose ? combine_signs
+                                                                  : combine_bits)(at, result);
         break;
     case LW_OP_COMPARE:
         compare(at, result);

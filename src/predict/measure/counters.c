@@ -115,8 +115,7 @@ lw_status lw_read_counters(const char *path, const lw_ptx_function *kernel, cons
     }
     lw_input input;
     lw_status status = lw_input_open(&input, path, error);
-    status =
-        status == LW_OK ? lw_ncu_read(&input, names, METRIC_COUNT, visit, &at, error) : status;
+    status = status == LW_OK ? lw_ncu_read(&input, names, METRIC_COUNT, visit, &at, error) : status;
     lw_input_close(&input);
     LW_TRY(status == LW_OK && at.outcome != FOUND ? refuse(&at, path, error) : status);
     bool has_any = false;

@@ -30,7 +30,7 @@ enum {
     CALL(cuModuleGetGlobal_v2, uint64_t *, size_t *, void *, const char *)                         \
     CALL(cuFuncSetAttribute, void *, int, int)                                                     \
     CALL(cuMemAlloc_v2, uint64_t *, size_t)                                                        \
-    CALL(cuMemFree_v2, uint64_t)    \
+    CALL(cuMemFree_v2, uint64_t)                                                                   \
     CALL(cuMemsetD8_v2, uint64_t, unsigned char, size_t)                                           \
     CALL(cuMemcpyHtoD_v2, uint64_t, const void *, size_t)                                          \
     CALL(cuLaunchKernel, void *, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,       \

@@ -8,6 +8,7 @@ typedef struct batching {
     uint32_t *awaited; /* for each register, the last batch that it depends on */
     uint32_t batch;
     bool is_open;
+    bool has_stored; /* what the batch loaded; only read-only loads can move before that */
 } batching;
 
 static void pass_step(batching *pass, const lw_step *step) {
@@ -19,14 +20,17 @@ static void pass_step(batching *pass, const lw_step *step) {
     }
     bool is_far = step->space == LW_SPACE_GLOBAL || step->space == LW_SPACE_GENERIC;
     if (step->accesses > 0 && is_far && (step->op == LW_OP_LOAD || step->results > 0)) {
-        bool opens = !pass->is_open || awaited == pass->batch;
+        bool opens = !pass->is_open || awaited == pass->batch ||
+                     (pass->has_stored && step->mode != LW_READ_ONLY);
+        pass->has_stored &= !opens;
         LW_ITEMS(program->accesses, lw_access)[step->first_access].opens_batch = opens;
         pass->batch += opens;
         pass->is_open = true;
         awaited = pass->batch;
-    } else if (step->parts_accesses || (awaited == pass->batch && step->op >= LW_OP_STORE &&
-                                        step->space == LW_SPACE_GLOBAL)) {
-        pass->is_open = false;
+    } else {
+        pass->is_open &= !step->parts_accesses;
+        pass->has_stored |=
+            awaited == pass->batch && step->op >= LW_OP_STORE && step->space == LW_SPACE_GLOBAL;
     }
     for (uint32_t index = 0; index < step->results; index++) {
         pass->awaited[lw_results(program, step)[index]] = awaited;
@@ -34,9 +38,8 @@ static void pass_step(batching *pass, const lw_step *step) {
 }
 
 bool lw_find_batches(lw_program *program) {
-    batching pass = {program,
-                     lw_new_array(LW_COUNT(program->registers, lw_register), sizeof(uint32_t)), 0,
-                     false};
+    uint32_t registers = LW_COUNT(program->registers, lw_register);
+    batching pass = {.program = program, .awaited = lw_new_array(registers, sizeof(uint32_t))};
     const lw_block *blocks = LW_ITEMS(program->blocks, lw_block);
     for (uint32_t number = 0; pass.awaited != NULL && number < LW_COUNT(program->blocks, lw_block);
          number++) {

@@ -80,7 +80,6 @@ static lw_status add_loop(ordering *order, uint32_t header, uint32_t parent, lw_
 }
 
 static lw_status add_block(ordering *order, uint32_t number, lw_error *error) {
-    const lw_step *steps = LW_ITEMS(order->program->steps, lw_step);
     const lw_node *node = &order->graph.nodes[number];
     lw_block block = {.first_step = node->first_step,
                       .end_step = node->end_step,
@@ -93,8 +92,7 @@ static lw_status add_block(ordering *order, uint32_t number, lw_error *error) {
         block.loop = order->places[number].loop;
     }
     for (uint32_t index = block.first_step; index < block.end_step; index++) {
-        block.instructions +=
-            index == block.first_step || steps[index].origin != steps[index - 1].origin;
+        block.instructions += lw_machine_instructions(order->program, index);
     }
     LW_ITEMS(order->program->blocks, lw_block)[order->places[number].block] = block;
     return LW_OK;

@@ -12,7 +12,8 @@ static const char HARMLESS[] =
     "add sub mul mad fma div rem abs neg min max cvt mov set setp selp slct addc subc madc sad "
     "dp4a "
     "dp2a fns szext bmsk cnot lop3 prmt testp copysign rcp sqrt rsqrt sin cos lg2 ex2 tanh mma "
-    "movmatrix redux elect nanosleep pmevent prefetch prefetchu createpolicy applypriority discard "
+    "wgmma movmatrix redux elect nanosleep pmevent prefetch prefetchu createpolicy applypriority "
+    "discard "
     "griddepcontrol setmaxnreg isspacep vadd vsub vabsdiff vmin vmax vshl vshr vmad vset vadd2 "
     "vsub2 "
     "vavrg2 vabsdiff2 vmin2 vmax2 vset2 vadd4 vsub4 vavrg4 vabsdiff4 vmin4 vmax4 vset4";
@@ -234,6 +235,9 @@ static void lower_kernel(lw_lowering *lowering) {
         }
     }
     lw_lay_out_variables(program);
+    if (!lw_unroll_loops(lowering)) {
+        lowering->status = LW_FAIL_PROGRAM_MEMORY(lowering->error);
+    }
 }
 
 lw_status lw_lower(lw_program *program, lw_error *error) {

@@ -97,5 +97,7 @@ bool lw_lower_memory(lw_lowering *lowering);
 bool lw_lower_collective(lw_lowering *lowering);
 
 void lw_lay_out_variables(lw_program *program);
+/* False if memory ran out. */
+bool lw_unroll_loops(lw_lowering *lowering);
 
 #endif

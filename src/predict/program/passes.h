@@ -6,6 +6,8 @@
 
 /* Makes steps, registers and variables. A branch's `amount` is then its target step. */
 lw_status lw_lower(lw_program *program, lw_error *error);
+/* About how many ptxas makes of the step at `index`. */
+uint32_t lw_machine_instructions(const lw_program *program, uint32_t index);
 /* Makes blocks and loops. */
 lw_status lw_find_flow(lw_program *program, lw_error *error);
 
@@ -30,6 +32,8 @@ bool lw_find_batches(lw_program *program);
 bool lw_fuse_divisions(lw_program *program);
 /* Drops the steps and registers that do not matter, and finds which are live where. */
 lw_status lw_slice(lw_program *program, lw_error *error);
+/* Sets the `mode` of each `or` of which only the sign is used. */
+bool lw_mark_sign_tests(lw_program *program);
 
 #define LW_FAIL_PROGRAM_MEMORY(error)                                                              \
     ((lw_status)LW_FAIL(error, LW_ERROR_MEMORY, "out of memory for the kernel"))

@@ -2,6 +2,23 @@
 
 #include <stdlib.h>
 
+/* Of an integer division, and of the usual path through a subroutine for reals. */
+#define DIVISION_INSTRUCTIONS 20U
+#define SUBROUTINE_INSTRUCTIONS 8U
+
+uint32_t lw_machine_instructions(const lw_program *program, uint32_t index) {
+    const lw_step *step = &LW_ITEMS(program->steps, lw_step)[index];
+    bool is_first = index == 0 || step->origin != step[-1].origin;
+    if (step->op == LW_OP_DIVIDE) {
+        return DIVISION_INSTRUCTIONS;
+    }
+    if (step->op == LW_OP_OPAQUE && step->parts_accesses && step->results == 0 &&
+        index + 1 < LW_COUNT(program->steps, lw_step) && step[1].origin == step->origin) {
+        return SUBROUTINE_INSTRUCTIONS;
+    }
+    return is_first && step->op != LW_OP_MOVE;
+}
+
 lw_status lw_program_build(const lw_ptx_module *module, const lw_ptx_function *kernel,
                            lw_program *program, lw_error *error) {
     *program = (lw_program){.module = module, .kernel = kernel};
@@ -10,7 +27,8 @@ lw_status lw_program_build(const lw_ptx_module *module, const lw_ptx_function *k
     if (!lw_find_accesses(program) || !lw_find_batches(program) || !lw_fuse_divisions(program)) {
         return LW_FAIL_PROGRAM_MEMORY(error);
     }
-    return lw_slice(program, error);
+    LW_TRY(lw_slice(program, error));
+    return lw_mark_sign_tests(program) ? LW_OK : LW_FAIL_PROGRAM_MEMORY(error);
 }
 
 void lw_program_free(lw_program *program) {

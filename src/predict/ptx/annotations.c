@@ -90,7 +90,8 @@ bool lw_parse_annotation(lw_parser *parser) {
         parse_file(parser);
     } else if (lw_lexer_accept(lexer, ".pragma")) {
         do {
-            lw_lexer_demand(lexer, LW_TOKEN_STRING, "a string");
+            lw_token word = lw_lexer_demand(lexer, LW_TOKEN_STRING, "a string");
+            parser->forbids_unrolling |= lw_span_is(word.text, "nounroll");
         } while (lw_lexer_accept(lexer, ","));
         lw_lexer_expect(lexer, ";");
     } else {

@@ -82,7 +82,8 @@ typedef struct lw_ptx_instruction {
     uint32_t line;
     uint32_t scope;
     lw_place source;
-    bool is_guarded; /* the guard precedes the first operand */
+    bool is_guarded;        /* the guard precedes the first operand */
+    bool forbids_unrolling; /* of the loop that it is in */
     uint32_t first_operand;
     uint32_t operands;
 } lw_ptx_instruction;

@@ -16,9 +16,10 @@ typedef struct lw_parser {
     lw_ptx_module *module;
     lw_buffer scopes;
     uint32_t scope;
-    lw_place source;   /* of the instructions that follow */
-    uint32_t own_file; /* the function's, which is the first that it names */
-    json_t *callers;   /* from an inlined place to the place in that file which it counts for */
+    lw_place source;        /* of the instructions that follow */
+    bool forbids_unrolling; /* for the next instruction */
+    uint32_t own_file;      /* the function's, which is the first that it names */
+    json_t *callers; /* from an inlined place to the place in that file which it counts for */
 } lw_parser;
 
 /* Appends to one of the module's arrays. False, with a fault, if memory ran out. */

@@ -56,8 +56,10 @@ static void parse_instruction(lw_parser *parser, lw_token opcode, bool is_guarde
                                       .scope = parser->scope,
                                       .source = parser->source,
                                       .is_guarded = is_guarded,
+                                      .forbids_unrolling = parser->forbids_unrolling,
                                       .first_operand =
                                           LW_COUNT(parser->module->operands, lw_ptx_operand)};
+    parser->forbids_unrolling = false;
     bool is_call = opcode.text.size >= 4 && memcmp(opcode.text.data, "call", 4) == 0;
     if (!lw_lexer_sees(lexer, ";")) {
         uint32_t position = 0;

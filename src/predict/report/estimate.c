@@ -4,7 +4,11 @@
 
 #include <math.h>
 
-#define SECTORS_PER_FETCH ((double)LW_FETCH_BYTES / LW_SECTOR_BYTES)
+#define LINE_BYTES 128.0
+/* A store takes the L2 this many times as long as a load. */
+#define STORE_WEIGHT 2.0
+/* A sector that is fetched, merged and written back alone takes as long as so many fetches. */
+#define FETCHES_PER_MERGE 2.0
 
 /* Of a set of blocks. All but `unplaced` counts the requests that are certain. */
 typedef struct traffic {
@@ -15,6 +19,7 @@ typedef struct traffic {
     double stored_bytes;
     double far; /* sectors of irregular loads whose lanes lie further apart than the L2 reaches */
     double lines[2]; /* loaded, and stored */
+    double load_requests;
     double unplaced[2];
     double wavefronts[2]; /* of shared memory: at least, and at most */
     double batches;
@@ -45,6 +50,7 @@ static traffic traffic_of(const lw_prediction *prediction, const lw_census *cens
         sum.blind_share += is_store && !is_read(prediction, finding->array) ? sums->placed_cost : 0;
         sum.stored_bytes += is_store ? sums->bytes : 0;
         sum.far += !is_store && finding->form == NULL ? sums->far_cost : 0;
+        sum.load_requests += is_store ? 0 : sums->requests.low;
         sum.lines[is_store] += sums->lines;
         sum.unplaced[is_store] += fmax(0, sums->cost.high - sums->placed_cost);
         sum.batches += finding->access->opens_batch ? sums->requests.low : 0;
@@ -92,14 +98,21 @@ typedef struct misses {
     double read_bytes;
     double written_bytes;
     double scattered_share;
+    double merged_bytes; /* read so as to complete sectors that are written in part */
 } misses;
+
+/* Of what is written, when the kernel ends. Sectors that are far apart each take a line's room. */
+static double left_in_l2(const lw_card *card, const traffic *all) {
+    return lw_card_kept_bytes(card) *
+           fmin(1, all->stored * LW_SECTOR_BYTES / fmax(1, all->lines[1] * LINE_BYTES));
+}
 
 static lw_status miss_l2(const lw_prediction *prediction, const traffic *all, misses *found,
                          lw_error *error) {
     const lw_card *card = prediction->card;
     double kept = lw_card_kept_bytes(card);
     double wave = (double)card->multiprocessors * lw_resident_blocks(card, shape_of(prediction));
-    *found = (misses){all->read_bytes, all->written_bytes, 0};
+    *found = (misses){.read_bytes = all->read_bytes, .written_bytes = all->written_bytes};
     traffic window = *all;
     double count =
         fmax(wave / 2, all->blocks * kept / ((all->loaded + all->stored) * LW_FETCH_BYTES + 1) / 2);
@@ -127,9 +140,38 @@ static lw_status miss_l2(const lw_prediction *prediction, const traffic *all, mi
     found->scattered_share = fmin(1, all->far * LW_FETCH_BYTES / fmax(1, found->read_bytes));
     /* A sector that leaves the L2 written in part is read first. */
     double unwritten = 1 - window.stored_bytes / fmax(1, window.written_bytes);
-    found->read_bytes +=
-        fmax(0, found->written_bytes - kept) * all->blind_share * fmax(0, fmin(1, 2 * unwritten));
+    found->merged_bytes = fmax(0, found->written_bytes - left_in_l2(card, all)) * all->blind_share *
+                          fmax(0, fmin(1, 2 * unwritten));
     return LW_OK;
+}
+
+static lw_kernel_load load_of(const lw_prediction *prediction, const traffic *all,
+                              double l2_sectors, misses missed) {
+    double scattered = missed.read_bytes * missed.scattered_share;
+    double written = fmax(0, missed.written_bytes - left_in_l2(prediction->card, all));
+    /* Merges are streamed as far as a request's sectors share their lines. */
+    double lone_merges =
+        missed.merged_bytes * fmax(0, 2 * all->lines[1] / fmax(1, all->stored) - 1);
+    double streamed =
+        missed.read_bytes - scattered + written + missed.merged_bytes - 2 * lone_merges;
+    /* The lines that streams pass through are paid for as bytes. */
+    double read_lines = all->lines[0] * l2_sectors / fmax(1, all->loaded) -
+                        (missed.read_bytes - scattered) / LINE_BYTES;
+    double written_lines = all->lines[1] - written / LINE_BYTES;
+    lw_kernel_load load = {
+        .load = {.streamed_bytes = fmax(0, streamed),
+                 .fetches =
+                     scattered / LW_FETCH_BYTES + FETCHES_PER_MERGE * lone_merges / LW_SECTOR_BYTES,
+                 .sectors = fmax(0, read_lines) + STORE_WEIGHT * fmax(0, written_lines),
+                 .wavefronts = all->wavefronts[0] + all->lines[0] + all->lines[1]},
+        .instructions = prediction->census.instructions};
+    /* A request's sectors tend to miss together, and a batch waits for the slowest of its requests. */
+    double requests_per_sector = all->load_requests / fmax(1, all->loaded);
+    load.memory_waits =
+        fmin(all->batches, missed.read_bytes / LW_SECTOR_BYTES * requests_per_sector);
+    load.l2_waits = fmin(all->batches, l2_sectors * requests_per_sector);
+    load.l2_waits = fmax(0, load.l2_waits - load.memory_waits);
+    return load;
 }
 
 lw_status lw_estimate(lw_prediction *prediction, lw_error *error) {
@@ -138,26 +180,18 @@ lw_status lw_estimate(lw_prediction *prediction, lw_error *error) {
     misses missed;
     LW_TRY(miss_l1(prediction, &all, &sectors, error));
     LW_TRY(miss_l2(prediction, &all, &missed, error));
-    sectors = fmax(sectors, all.read_bytes / LW_FETCH_BYTES);
-    double scattered = missed.read_bytes * missed.scattered_share;
-    double written = fmax(0, missed.written_bytes - lw_card_kept_bytes(prediction->card));
-    double l2_requests = all.lines[0] * sectors / fmax(1, all.loaded) + all.lines[1];
-    lw_kernel_load load = {.load = {.streamed_bytes = missed.read_bytes - scattered + written,
-                                    .fetches = scattered / LW_FETCH_BYTES,
-                                    .sectors = l2_requests,
-                                    .wavefronts = all.wavefronts[0] + all.lines[0] + all.lines[1]},
-                           .instructions = prediction->census.instructions,
-                           .memory_waits = fmin(all.batches, missed.read_bytes / LW_FETCH_BYTES)};
-    load.l2_waits = fmin(all.batches - load.memory_waits, sectors);
+    sectors = fmax(sectors, fmin(all.loaded, all.read_bytes / LW_FETCH_BYTES));
+    lw_kernel_load load = load_of(prediction, &all, sectors, missed);
     prediction->time = lw_time_kernel(prediction->card, shape_of(prediction), load);
     double unplaced = all.unplaced[0] + all.unplaced[1];
-    load.load.fetches += all.unplaced[0] + 2 * all.unplaced[1];
-    load.load.sectors += unplaced;
+    load.load.fetches += all.unplaced[0] + FETCHES_PER_MERGE * all.unplaced[1];
+    load.load.sectors += all.unplaced[0] + STORE_WEIGHT * all.unplaced[1];
     load.load.wavefronts += unplaced + all.wavefronts[1] - all.wavefronts[0];
+    double read_bytes = missed.read_bytes + missed.merged_bytes;
     lw_range *totals = prediction->totals;
     totals[LW_L2_READ_SECTORS] = (lw_range){round(sectors), round(sectors + all.unplaced[0])};
     totals[LW_DRAM_READ_BYTES] =
-        (lw_range){round(missed.read_bytes), round(missed.read_bytes + unplaced * LW_FETCH_BYTES)};
+        (lw_range){round(read_bytes), round(read_bytes + unplaced * LW_FETCH_BYTES)};
     totals[LW_TIME_NS] =
         (lw_range){round(prediction->time.ns),
                    round(lw_time_kernel(prediction->card, shape_of(prediction), load).ns)};

@@ -70,8 +70,8 @@ static lw_status add_up(lw_prediction *prediction, lw_error *error) {
 }
 
 lw_status lw_predict_launch(const lw_ptx_module *module, const lw_ptx_function *kernel,
-                     const lw_launch *launch, const lw_card *card, lw_census_options options,
-                     lw_prediction *prediction, lw_error *error) {
+                            const lw_launch *launch, const lw_card *card, lw_census_options options,
+                            lw_prediction *prediction, lw_error *error) {
     *prediction = (lw_prediction){.launch = launch, .card = card};
     options.kept_bytes = lw_card_kept_bytes(card);
     LW_TRY(lw_program_build(module, kernel, &prediction->program, error));

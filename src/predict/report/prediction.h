@@ -65,8 +65,8 @@ typedef struct lw_prediction {
 
 /* What it is given must outlive it. Free it whether this succeeds or not. */
 lw_status lw_predict_launch(const lw_ptx_module *module, const lw_ptx_function *kernel,
-                     const lw_launch *launch, const lw_card *card, lw_census_options options,
-                     lw_prediction *prediction, lw_error *error);
+                            const lw_launch *launch, const lw_card *card, lw_census_options options,
+                            lw_prediction *prediction, lw_error *error);
 void lw_prediction_free(lw_prediction *prediction);
 
 const char *lw_class_name(lw_class kind);
