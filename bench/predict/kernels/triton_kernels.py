@@ -115,6 +115,9 @@ def compile_variant(kernel: triton.JITFunction, signature: str, block: int) -> s
     ptx: str = triton.compile(source, target=GPUTarget("cuda", 90, 32)).asm["ptx"]
     # The debugging sections and the folders spell out paths of the machine that compiled.
     ptx = re.sub(r"\s*\.section\s+\.debug\w+\s*\{.*?\}", "", ptx, flags=re.DOTALL)
+    ptx = re.sub(r", function_name .*", "", ptx)
+    # Triton states its own assembler's version, which an older driver refuses.
+    ptx = re.sub(r"\.version .*", ".version 9.0", ptx)
     return re.sub(r'(\.file\s+\d+ ")[^"]*/', r"\1../", ptx)
 
 
