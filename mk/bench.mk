@@ -12,13 +12,18 @@ $(BENCHMARKS): $$(call objects,bench/common/* bench/$$(@F)/*) $(FORMATS) $(LIBRA
 	@mkdir -p $(@D)
 	$(LINK)
 
+$(BUILD)/bench/predict: LIBS += $(PREDICTOR_LIBS)
+$(BUILD)/bench/predict: $(call objects,bench/predict/*.c) $(PREDICTOR) $(FORMATS) $(LIBRARY)
+	@mkdir -p $(@D)
+	$(LINK)
+
 # Built with the tests, so that a machine without a GPU still checks that they compile.
-test-programs: $(BENCHMARKS)
+test-programs: $(BENCHMARKS) $(BUILD)/bench/predict
 
 .PHONY: bench $(BENCH_PARTS:%=bench-%)
 # One after another, even under -j: each needs the GPU to itself.
 bench: | $(filter setup,$(MAKECMDGOALS)) ## run the benchmarks on the GPU, and record their figures
-	@for part in $(BENCH_PARTS); do $(MAKE) --no-print-directory bench-$$part || exit; done
+	@for part in $(BENCH_PARTS) predict; do $(MAKE) --no-print-directory bench-$$part || exit; done
 
 $(BENCH_PARTS:%=bench-%): bench-%: | $(filter setup,$(MAKECMDGOALS))
 	@$(if $(NVCC),,echo 'The benchmarks need nvcc and a GPU.' >&2; exit 3)
@@ -27,7 +32,15 @@ $(BENCH_PARTS:%=bench-%): bench-%: | $(filter setup,$(MAKECMDGOALS))
 	$(BUILD)/bench/$* --out $(RESULTS)
 	$(PYTHON) scripts/render_results.py
 
-$(BUILD)/bench/predict: LIBS += $(PREDICTOR_LIBS)
-$(BUILD)/bench/predict: $(call objects,bench/predict/*.c) $(PREDICTOR) $(FORMATS) $(LIBRARY)
-	@mkdir -p $(@D)
-	$(LINK)
+CORPUS = $(PYTHON) bench/predict/corpus.py --build $(BUILD)
+.PHONY: bench-predict score-predict
+bench-predict: | $(filter setup,$(MAKECMDGOALS))
+	@$(SUBMAKE) -s $(BUILD)/lanewise $(BUILD)/bench/predict
+	$(CORPUS) record
+	@$(MAKE) --no-print-directory score-predict
+
+score-predict: | $(filter setup,$(MAKECMDGOALS)) ## compare predictions with recorded counters; needs no GPU
+	@$(if $(NVCC),,echo 'The corpus needs nvcc.' >&2; exit 3)
+	@$(SUBMAKE) -s $(BUILD)/lanewise
+	$(CORPUS) score --out $(RESULTS)
+	$(PYTHON) scripts/render_results.py

@@ -129,6 +129,14 @@ typedef struct lw_memo {
     lw_class kind;
 } lw_memo;
 
+/* The store of the cp.async that is being counted. */
+typedef struct lw_copy_half {
+    lw_pattern pattern;
+    bool is_known;
+    lw_range cost; /* that has been added to `sums` */
+    lw_sums *sums;
+} lw_copy_half;
+
 #define LW_MEMOS 4096U
 
 struct lw_machine {
@@ -169,6 +177,7 @@ struct lw_machine {
     double block_cost;
     lw_census *census;
     lw_footprint *read, *written;
+    lw_copy_half copy;
     lw_memo memos[LW_MEMOS];
 };
 
@@ -237,6 +246,9 @@ const lw_memo *lw_known_cost(lw_machine *machine, const lw_pattern *pattern, boo
 /* The least and the most for one request, with `address` unknown in some of the pattern's lanes. */
 lw_range lw_unknown_cost(lw_machine *machine, const lw_pattern *pattern, const lw_value *address,
                          bool is_shared);
+/* copies.c; takes the load's sectors as a plain load would have them, and returns the copy's */
+lw_range lw_revise_copy(lw_machine *machine, const lw_pattern *from, bool is_known, bool skips_l1,
+                        lw_range sectors);
 /* tally.c */
 void lw_tally_request(lw_machine *machine, const lw_request *request, uint32_t access);
 

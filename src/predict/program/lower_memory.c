@@ -173,8 +173,9 @@ static void lower_copy(lw_lowering *lowering) {
         lw_lowering_fail(lowering, "copies 4, 8 or 16 bytes");
         return;
     }
-    lw_step store = {.op = LW_OP_STORE, .type = LW_U32, .mode = LW_ASYNC, .sources = 1};
+    lw_step store = {.op = LW_OP_STORE, .type = LW_U32, .sources = 1};
     store.bytes = (uint32_t)bytes;
+    store.mode = bytes == 16 && lw_has_modifier(lowering, "cg") ? LW_ASYNC_PAST_L1 : LW_ASYNC;
     lw_step load = store;
     load.op = LW_OP_LOAD;
     uint32_t to = address_at(lowering, 0, LW_SPACE_SHARED, &store);

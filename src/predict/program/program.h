@@ -104,9 +104,10 @@ enum {
     LW_PLAIN,
     LW_READ_ONLY,
     LW_ORDERED,
-    LW_ASYNC,
     LW_MATRIX,
-    LW_RETRIED
+    LW_RETRIED,
+    LW_ASYNC,
+    LW_ASYNC_PAST_L1
 };
 
 /* Registers that a launch fills in. Each of the first four has three axes. */

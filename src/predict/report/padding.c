@@ -93,6 +93,11 @@ static void write_fix(const padded_array *array, const lw_finding *finding, padd
     uint32_t before = wavefronts_with(array, request, (padding){1, 0});
     uint32_t after = wavefronts_with(array, request, choice);
     uint64_t element = finding->access->element_bytes;
+    if (after >= before && finding->access->mode >= LW_ASYNC) {
+        lw_buffer_print(text, "a copy also pays for each piece of a line that it reads; have "
+                              "neighbouring lanes copy whole, aligned lines of 128 bytes");
+        return;
+    }
     if (after >= before) {
         lw_buffer_print(
             text,
