@@ -14,8 +14,10 @@ test_support = $(call objects,tests/support/* $(filter-out $(1)/test_%,$(wildcar
 
 $(BUILD)/obj/tests/%.o: INCLUDES += -Itests
 $(BUILD)/tests/%: LIBS += -lcmocka
+$(BUILD)/tests/predict/%: LIBS += $(PREDICTOR_LIBS)
 .SECONDEXPANSION:
-$(BUILD)/tests/%: $(BUILD)/obj/tests/%.c.o $$(call test_support,tests/$$(*D)) $(FORMATS) $(LIBRARY)
+$(BUILD)/tests/%: $(BUILD)/obj/tests/%.c.o $$(call test_support,tests/$$(*D)) \
+	$$(if $$(filter predict,$$(*D)),$(PREDICTOR)) $(FORMATS) $(LIBRARY)
 	@mkdir -p $(@D)
 	$(LINK)
 

@@ -181,7 +181,7 @@ static void store_cell_element(lw_machine *machine, const lw_request *request, u
                                   : LW_CELL_KNOWN;
         for (uint32_t byte = 0; cells != NULL && byte < bytes; byte++) {
             cells[byte] =
-                (lw_cell){state == LW_CELL_KNOWN ? (uint8_t)(value->base[lane] >> 8 * byte) : 0,
+                (lw_cell){(uint8_t)(state == LW_CELL_KNOWN ? value->base[lane] >> 8 * byte : 0),
                           (uint8_t)state};
         }
     }
