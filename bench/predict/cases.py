@@ -226,7 +226,7 @@ def sparse() -> list[Case]:
 def triton(name: str, grid: int | tuple[int, int], *args: object) -> Case:
     """Triton adds two parameters of its own, and asks for its shared memory at the launch."""
     kernel = name.removesuffix("_unaligned").removesuffix("_wide")
-    return source(f"triton/{name}.ptx").case(
+    return source(f"triton_ptx/{name}.ptx").case(
         f"triton_{name}",
         kernel,
         grid,

@@ -50,7 +50,7 @@ def phase(kind: int, frontier: int = 0) -> list[object]:
 
 
 def reference(granules: Array) -> Array:
-    return ((granules + 1) * 2).astype(np.uint32)
+    return np.array((granules + 1) * 2, np.uint32)
 
 
 def pairs(rng: np.random.RandomState) -> Array:

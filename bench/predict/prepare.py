@@ -47,8 +47,14 @@ def write_launch(case: Case, symbol: str, folder: Path) -> Path:
             np.save(path, data.make(np.random.RandomState(zlib.crc32(data.name.encode()))))
         return path.name
 
-    launch = {"kernel": symbol, "grid": case.grid, "block": case.block, "shared": case.shared}
-    launch |= {"args": case.args, "constants": case.constants}
+    launch = {
+        "kernel": symbol,
+        "grid": case.grid,
+        "block": case.block,
+        "shared": case.shared,
+        "args": case.args,
+        "constants": case.constants,
+    }
     path = folder / f"{case.name}.json"
     path.write_text(json.dumps(launch, default=save))
     return path

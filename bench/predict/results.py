@@ -16,7 +16,7 @@ def time_rows(score: Score) -> Iterator[Row]:
 
 
 def metric_rows(score: Score) -> Iterator[Row]:
-    """A total that is 0 on both sides is left out, and so is a range's upper end unless it differs."""
+    """A total that is 0 on both sides is left out. Only a range has an `_at_most`."""
     own = score.card, score.case
     for total, measured in score.report["measured"].items():
         low, high = score.bounds(total)

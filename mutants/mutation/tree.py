@@ -10,7 +10,7 @@ from pathlib import Path
 
 from mutation.faults import REPOSITORY, Mutant
 
-FOLDERS = ("include", "kernels", "mk", "models", "proofs", "src", "tests")
+FOLDERS = ("cards", "include", "kernels", "mk", "models", "proofs", "src", "tests")
 # The caller's make must not choose the copy's build folder or flags.
 MAKE_VARIABLES = ("MAKEFLAGS", "MFLAGS", "MAKELEVEL", "BUILD", "CHECKED")
 # Only a tool that is stuck comes near this.

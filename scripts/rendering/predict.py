@@ -44,7 +44,9 @@ class Launch:
 
 def launches_by_card() -> dict[str, dict[str, Launch]]:
     cards: dict[str, dict[str, Launch]] = defaultdict(lambda: defaultdict(Launch))
-    times = [row | {"metric": "time_ms", "value": row["median_ms"]} for row in rows_of("predict.csv")]
+    times = [
+        row | {"metric": "time_ms", "value": row["median_ms"]} for row in rows_of("predict.csv")
+    ]
     for row in times + rows_of("predict-metrics.csv"):
         launch = cards[row["card"]][row["case"]]
         side = launch.measured if row["variant"] == "measured" else launch.predicted
@@ -65,7 +67,11 @@ def share_row(title: str, launches: list[Launch], totals: list[str]) -> list[str
 def error_row(title: str, errors: list[float], target: float | None) -> list[str]:
     median, tenth = statistics.median(errors), statistics.quantiles(errors, n=10)[-1]
     text = f"{median:.2%} over {len(errors)}; a tenth are past {tenth:.0%}"
-    return [title, text, *(["", ""] if target is None else [f"{target:.0%}", verdict(median <= target)])]
+    return [
+        title,
+        text,
+        *(["", ""] if target is None else [f"{target:.0%}", verdict(median <= target)]),
+    ]
 
 
 def verdict(is_met: bool) -> str:
@@ -80,8 +86,12 @@ def target_rows(card: str, by_name: dict[str, Launch]) -> list[list[str]]:
     if counts_shared(by_name):
         rows.append(share_row("And shared wavefronts within 1%", launches, GLOBAL + SHARED))
     rows += [
-        error_row("Median error of DRAM bytes", [one.error("dram_read_bytes") for one in launches], 0.1),
-        error_row("Of time, if memory-bound and over 50 µs", [one.error("time_ms") for one in bound], 0.2),
+        error_row(
+            "Median error of DRAM bytes", [one.error("dram_read_bytes") for one in launches], 0.1
+        ),
+        error_row(
+            "Of time, if memory-bound and over 50 µs", [one.error("time_ms") for one in bound], 0.2
+        ),
         error_row("Of time, for all over 50 µs", [one.error("time_ms") for one in long], None),
     ]
     return [[card.split()[1], *row] for row in rows]
@@ -103,7 +113,11 @@ def own_rows(launches: dict[str, Launch]) -> list[list[str]]:
     return [
         [name]
         + [f"{launch.shown(total)} / {launch.measured[total]:,.0f}" for total in GLOBAL[1::2]]
-        + [" / ".join(figure(1e3 * side["time_ms"]) for side in (launch.predicted, launch.measured))]
+        + [
+            " / ".join(
+                figure(1e3 * side["time_ms"]) for side in (launch.predicted, launch.measured)
+            )
+        ]
         for name, launch in launches.items()
         if name.startswith(OWN_PREFIX)
     ]
@@ -114,7 +128,9 @@ def blocks() -> dict[str, str]:
     whole = next((launches for launches in cards.values() if counts_shared(launches)), {})
     targets = [row for card, launches in cards.items() for row in target_rows(card, launches)]
     return {
-        "predict_targets": table(["Card", "Measure", "Figure", "Target", "Verdict"], targets, "---"),
+        "predict_targets": table(
+            ["Card", "Measure", "Figure", "Target", "Verdict"], targets, "---"
+        ),
         "predict_exceptions": table(
             ["Launch", "Total", "Predicted", "Measured", "Ranges hold"], exception_rows(whole)
         ),

@@ -80,7 +80,7 @@ void print_prediction_text(const kernel_job *job);
 /* NULL if memory ran out. */
 json_t *prediction_to_json(const kernel_job *job);
 /* An lw_file_writer, for a job. */
-lw_status write_prediction_page(FILE *file, const void *job, lw_error *error);
+lw_status write_prediction_page(FILE *file, const void *context, lw_error *error);
 /* The finding's worst request, as SVG. */
 void draw_request(FILE *file, const lw_finding *finding);
 

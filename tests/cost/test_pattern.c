@@ -11,7 +11,8 @@
 #define MIDDLE (UINT64_C(1) << 19)
 
 static lw_pattern any_pattern(uint32_t bytes, uint64_t *seed) {
-    lw_pattern made = {.bytes = bytes, .is_load = test_random(seed, 2), .stride_count = test_random(seed, 4)};
+    lw_pattern made = {
+        .bytes = bytes, .is_load = test_random(seed, 2), .stride_count = test_random(seed, 4)};
     uint32_t row = 1U << test_random(seed, 6);
     uint32_t pitch = test_random(seed, 40);
     uint64_t start = MIDDLE / bytes + test_random(seed, 64);
@@ -65,14 +66,16 @@ static void copies_add_up(void **state) {
         to.active = from.active;
         to.stride_count = from.stride_count;
         for (uint32_t index = 0; index < from.stride_count; index++) {
-            to.strides[index] = (lw_stride){16 * (int64_t)test_random(&seed, 20), from.strides[index].count};
+            to.strides[index] =
+                (lw_stride){16 * (int64_t)test_random(&seed, 20), from.strides[index].count};
         }
         lw_copy_cost left = lw_cost_of_copy(&from, &to, true);
         for (uint64_t number = 0; number < (uint64_t)lw_pattern_requests(&from); number++) {
             lw_pattern read = repeat_of(&from, number);
             lw_pattern written = repeat_of(&to, number);
             lw_copy_cost one = lw_cost_of_copy(&read, &written, true);
-            left = (lw_copy_cost){left.sectors - one.sectors, left.wavefronts - one.wavefronts, left.irregular - one.irregular};
+            left = (lw_copy_cost){left.sectors - one.sectors, left.wavefronts - one.wavefronts,
+                                  left.irregular - one.irregular};
         }
         assert_true(left.sectors == 0 && left.wavefronts == 0 && left.irregular == 0);
     }

@@ -22,7 +22,9 @@ class Predictor:
             (self.folder / "k.ptx").write_text(source)
             source = "k.ptx"
         shape = [f"--{key}={size}" for key, size in (("grid", grid), ("block", block)) if size]
-        given = [f"--arg={json.dumps(arg) if isinstance(arg, list | dict) else arg}" for arg in args]
+        given = [
+            f"--arg={json.dumps(arg) if isinstance(arg, list | dict) else arg}" for arg in args
+        ]
         return subprocess.run(
             [self.program, self.command, source, *shape, *given, *map(str, options)],
             cwd=self.folder,

@@ -7,10 +7,19 @@ from ptx import kernel
 DATA_LENGTH = 256
 SHARED_BYTES = 16384
 INDICES = [f"%{what}.{axis}" for what in ("tid", "ctaid") for axis in "xyz"]
-BINARY = "add.u32 sub.u32 mul.lo.u32 and.b32 or.b32 xor.b32 min.s32 max.u32".split()
-WITH_CONSTANT = "mul.lo.u32 add.u32 div.u32 div.s32 rem.u32 rem.s32 and.b32 xor.b32".split()
+BINARY = ["add.u32", "sub.u32", "mul.lo.u32", "and.b32", "or.b32", "xor.b32", "min.s32", "max.u32"]
+WITH_CONSTANT = [
+    "mul.lo.u32",
+    "add.u32",
+    "div.u32",
+    "div.s32",
+    "rem.u32",
+    "rem.s32",
+    "and.b32",
+    "xor.b32",
+]
 SHIFTS = ["shl.b32", "shr.u32", "shr.s32"]
-TESTS = "lt.s32 le.s32 gt.s32 ge.s32 lt.u32 ge.u32 eq.u32 ne.u32".split()
+TESTS = ["lt.s32", "le.s32", "gt.s32", "ge.s32", "lt.u32", "ge.u32", "eq.u32", "ne.u32"]
 
 
 class Generator:
@@ -32,8 +41,16 @@ class Generator:
         inner = self.value(depth - 1)
         if pick.random() >= self.wildness:
             if pick.random() < 0.5:
-                return (pick.choice(["add.u32", "add.u32", "sub.u32"]), inner, self.value(depth - 1))
-            return (pick.choice(WITH_CONSTANT[:2]), inner, self.constant() * pick.choice([1, 1, -1]))
+                return (
+                    pick.choice(["add.u32", "add.u32", "sub.u32"]),
+                    inner,
+                    self.value(depth - 1),
+                )
+            return (
+                pick.choice(WITH_CONSTANT[:2]),
+                inner,
+                self.constant() * pick.choice([1, 1, -1]),
+            )
         return pick.choice(
             [
                 *[(pick.choice(WITH_CONSTANT), inner, self.constant())] * 4,
@@ -49,7 +66,11 @@ class Generator:
     def test(self, depth=2):
         pick = self.random
         if pick.random() < 0.15:
-            return (pick.choice(TESTS), ("or.b32", self.value(depth), self.value(depth)), pick.choice([0, -1]))
+            return (
+                pick.choice(TESTS),
+                ("or.b32", self.value(depth), self.value(depth)),
+                pick.choice([0, -1]),
+            )
         return (pick.choice(TESTS), self.value(depth), self.constant() * pick.choice([0, 1, 7]))
 
     def loop(self, depth):
@@ -58,7 +79,10 @@ class Generator:
         counter = f"%r{9 + self.names}"
         step = pick.choice([1, 1, 3, 32])
         start = pick.choice([0, ("rem.u32", self.value(1), self.constant())])
-        bound = pick.choice([step * pick.randint(1, 40 // (1 + 3 * len(self.counters)))] * 2 + [("rem.u32", self.value(2), 6 * step)])
+        bound = pick.choice(
+            [step * pick.randint(1, 40 // (1 + 3 * len(self.counters)))] * 2
+            + [("rem.u32", self.value(2), 6 * step)]
+        )
         self.counters.append(counter)
         body = self.block(depth - 1)
         self.counters.pop()
@@ -83,7 +107,9 @@ class Generator:
 
     def shapes(self):
         pick = self.random
-        grid = pick.choice([(pick.randint(1, 150), 1, 1), tuple(pick.randint(1, n) for n in (14, 9, 3))])
+        grid = pick.choice(
+            [(pick.randint(1, 150), 1, 1), tuple(pick.randint(1, n) for n in (14, 9, 3))]
+        )
         block = pick.choice([(32, 1, 1), (64, 1, 1), tuple(pick.randint(1, n) for n in (20, 3, 2))])
         return grid, block
 
@@ -91,7 +117,13 @@ class Generator:
 class Writer:
     """Accesses are volatile and loops forbid unrolling, so that ptxas would leave them alone."""
 
-    TYPES = {1: "u8 %r2", 2: "u16 %r2", 4: "u32 %r2", 8: "v2.u32 {%r2, %r3}", 16: "v4.u32 {%r2, %r3, %r4, %r5}"}
+    TYPES = {
+        1: "u8 %r2",
+        2: "u16 %r2",
+        4: "u32 %r2",
+        8: "v2.u32 {%r2, %r3}",
+        16: "v4.u32 {%r2, %r3, %r4, %r5}",
+    }
 
     def __init__(self, statements):
         self.lines = ["mov.u32 %r9, 0;"]
@@ -110,7 +142,9 @@ class Writer:
             self.lines.append(f"mov.u32 {result}, {tree};")
         elif tree[0] == "data":
             place = self.value(("and.b32", tree[1], DATA_LENGTH - 1))
-            self.lines.append(f"mad.wide.u32 %d0, {place}, 4, %b; ld.volatile.global.u32 {result}, [%d0];")
+            self.lines.append(
+                f"mad.wide.u32 %d0, {place}, 4, %b; ld.volatile.global.u32 {result}, [%d0];"
+            )
         elif tree[0] == "select":
             operands = self.value(tree[1]), self.value(tree[2]), self.test(tree[3])
             self.lines.append(f"selp.b32 {result}, {', '.join(operands)};")
@@ -119,7 +153,9 @@ class Writer:
         return result
 
     def operands(self, tree):
-        return ", ".join(str(each) if isinstance(each, int) else self.value(each) for each in tree[1:])
+        return ", ".join(
+            str(each) if isinstance(each, int) else self.value(each) for each in tree[1:]
+        )
 
     def test(self, tree):
         operands = self.operands(tree)

@@ -69,7 +69,9 @@ def wavefronts(addresses, active, size, is_load):
 class Run:
     def __init__(self, statements, grid, block, data):
         warps = -(-math.prod(block) // 32)
-        number, thread = np.divmod(np.arange(math.prod(grid) * warps * 32).reshape(-1, 32), warps * 32)
+        number, thread = np.divmod(
+            np.arange(math.prod(grid) * warps * 32).reshape(-1, 32), warps * 32
+        )
         self.data = data.astype(np.int64)
         self.counts = dict.fromkeys(COUNTS, 0)
         self.registers = {"%r9": 0 * thread}
@@ -86,7 +88,11 @@ class Run:
 
     def value(self, tree, active):
         if not isinstance(tree, tuple):
-            return self.registers[tree] if isinstance(tree, str) else np.full(active.shape, tree & WORD)
+            return (
+                self.registers[tree]
+                if isinstance(tree, str)
+                else np.full(active.shape, tree & WORD)
+            )
         operands = [self.value(each, active) for each in tree[1:]]
         if tree[0] == "data":
             self.count_global("load", 4 * (operands[0] % DATA_LENGTH), active)

@@ -21,16 +21,37 @@ SIZED = LAUNCH | {"args": ["ptr:256000", "ptr:256000", 0]}
 
 
 def table(rows):
-    return "==PROF== Connected\n" + "".join(",".join(f'"{cell}"' for cell in row) + "\n" for row in rows)
+    return "==PROF== Connected\n" + "".join(
+        ",".join(f'"{cell}"' for cell in row) + "\n" for row in rows
+    )
 
 
 def details(metrics=METRICS, launches=(("k", 1000),)):
-    titles = ["ID", "Kernel Name", "Block Size", "Grid Size", "Metric Name", "Metric Unit", "Metric Value"]
-    return table([titles] + [
-        [number, name, "(64, 1, 1)", f"({grid}, 1, 1)", metric, unit, value if grid == 1000 else 1]
-        for number, (name, grid) in enumerate(launches)
-        for metric, (unit, value) in metrics.items()
-    ])
+    titles = [
+        "ID",
+        "Kernel Name",
+        "Block Size",
+        "Grid Size",
+        "Metric Name",
+        "Metric Unit",
+        "Metric Value",
+    ]
+    return table(
+        [titles]
+        + [
+            [
+                number,
+                name,
+                "(64, 1, 1)",
+                f"({grid}, 1, 1)",
+                metric,
+                unit,
+                value if grid == 1000 else 1,
+            ]
+            for number, (name, grid) in enumerate(launches)
+            for metric, (unit, value) in metrics.items()
+        ]
+    )
 
 
 def raw_page():
@@ -58,7 +79,12 @@ def recorded(compare, text):
 def test_recorded_counters_stand_beside_the_prediction(compare, text):
     report = compare(copy(), recorded(compare, text), **LAUNCH)
     measured = {key: value for key, value in report["measured"].items() if value is not None}
-    assert measured == {"global_load_requests": 2000, "global_load_sectors": 10000, "dram_read_bytes": 256000, "time_ns": 4500}
+    assert measured == {
+        "global_load_requests": 2000,
+        "global_load_sectors": 10000,
+        "dram_read_bytes": 256000,
+        "time_ns": 4500,
+    }
     assert [report["errors"][key] for key in list(report["errors"])[:3]] == [0, -0.2, None]
 
 
@@ -82,7 +108,10 @@ def test_exact_shared_metrics_add_up_and_noisy_ones_only_stand_in(compare):
     ("text", "message"),
     [
         (details(launches=[("kk", 1000)]), "no launch of the kernel k; its first is of kk"),
-        (details(launches=[("k", 999)]), "ran with grid 999,1,1 and block 64,1,1, not with grid 1000"),
+        (
+            details(launches=[("k", 999)]),
+            "ran with grid 999,1,1 and block 64,1,1, not with grid 1000",
+        ),
         (details({"sm__cycles_elapsed.max": ("", 1)}), "none of the metrics"),
         (details().replace("10,000", "1E+04"), "line 4: '1E+04' is no number"),
         (details().replace("Kbyte", "KiB"), "the unit 'KiB' is unknown"),
@@ -120,7 +149,9 @@ def test_the_profiler_runs_the_launch_that_was_predicted(compare, machine):
     np.save(compare.folder / "in.npy", np.arange(7, 64007, dtype=np.uint32))
     run_program = 'while [ "$1" != --metrics ]; do shift; done; shift 2; cd /; "$@" || exit'
     report = compare(
-        copy(), "--shared=48", "--save-counters=saved.csv",
+        copy(),
+        "--shared=48",
+        "--save-counters=saved.csv",
         **LAUNCH | {"args": [{"buffer": "in.npy", "offset": 8}, "ptr:256000", 5]},
         **machine(f"{run_program}\necho {shlex.quote(details())}"),
     )
@@ -130,7 +161,8 @@ def test_the_profiler_runs_the_launch_that_was_predicted(compare, machine):
 
 
 @pytest.mark.parametrize(
-    ("script", "reason"), [(None, "no ncu"), ("echo '==ERROR== ERR_NVGPUCTRPERM'; exit 1", "no permission")]
+    ("script", "reason"),
+    [(None, "no ncu"), ("echo '==ERROR== ERR_NVGPUCTRPERM'; exit 1", "no permission")],
 )
 def test_without_counters_the_median_time_is_compared(compare, machine, script, reason):
     report = compare(copy(), **SIZED, **machine(script))
@@ -144,4 +176,6 @@ def test_each_failure_has_its_status(compare, machine):
     no_gpu = compare.refuse(copy(), status=3, **SIZED, **machine(FAKE_NO_GPU="1"))
     assert "no usable GPU" in no_gpu and "ncu --csv" in no_gpu
     assert "a fake fault" in compare.refuse(copy(), status=1, **SIZED, **machine(FAKE_FAULT="1"))
-    assert "its words" in compare.refuse(copy(), status=1, **SIZED, **machine("echo its words; exit 9"))
+    assert "its words" in compare.refuse(
+        copy(), status=1, **SIZED, **machine("echo its words; exit 9")
+    )

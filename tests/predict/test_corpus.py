@@ -25,10 +25,14 @@ def test_the_published_scores_are_those_of_this_build(fast_build, nvcc, tmp_path
     options = ["--build", fast_build, "--counters", tmp_path, "--out", tmp_path / "out"]
     subprocess.run([sys.executable, CORPUS / "corpus.py", "score", *options], check=True)
     for name, column in (("predict.csv", "median_ms"), ("predict-metrics.csv", "value")):
-        found, published = (rows_of(at, name) for at in (tmp_path / "out", REPOSITORY / "paper/results"))
+        found, published = (
+            rows_of(at, name) for at in (tmp_path / "out", REPOSITORY / "paper/results")
+        )
         assert len(found) == len(published) > 300, "run make score-predict"
         for new, old in zip(found, published, strict=True):
             # Estimates are rounded from reals, whose last digits depend on the maths library.
             tolerance = 0 if new.get("metric") in COUNTS else 1e-3
-            assert float(new.pop(column)) == pytest.approx(float(old.pop(column)), rel=tolerance), old
+            assert float(new.pop(column)) == pytest.approx(float(old.pop(column)), rel=tolerance), (
+                old
+            )
             assert new["case"] == old["case"]

@@ -17,7 +17,9 @@ def test_a_grid_of_2_to_the_30_threads_is_counted_in_a_few_boxes(predict):
 def test_a_grid_stride_loop_is_leapt_over(predict):
     loop = f"""L: {LOAD_OWN} mov.u32 %r3, %nctaid.x; mad.lo.u32 %i, %r3, %r1, %i;
         setp.lt.u32 %p0, %i, %n; @%p0 bra L;"""
-    report = predict(kernel(loop), "--work-limit=100K", args=["ptr", "ptr", 2**31], grid=4, block=64)
+    report = predict(
+        kernel(loop), "--work-limit=100K", args=["ptr", "ptr", 2**31], grid=4, block=64
+    )
     assert (counts(report)[:2], report["sampled"]) == ([2**26, 2**28], False)
 
 
@@ -96,7 +98,8 @@ def test_a_generic_address_is_counted_in_its_own_space(predict):
 
 def test_atomics_and_local_memory_are_listed_but_in_no_total(predict):
     body = """.local .align 4 .b8 own[256]; mov.u32 %r3, own; mad.lo.u32 %r3, %t, 4, %r3;
-        st.volatile.local.u32 [%r3], %t; mad.wide.u32 %d0, %t, 8, %a; red.global.add.u32 [%d0], 1;"""
+        st.volatile.local.u32 [%r3], %t; mad.wide.u32 %d0, %t, 8, %a;
+        red.global.add.u32 [%d0], 1;"""
     report = predict(kernel(body), args=USUAL)
     assert counts(report) == [0] * 6
     found = [(line["space"], line["operation"], line["actual"]) for line in report["lines"]]
@@ -149,13 +152,16 @@ def test_an_unsupported_instruction_is_named_if_a_lane_reaches_it(predict):
     [
         (copy(), ["ptr:124", "ptr", 0], "out-of-bounds"),
         (copy(offset=2), USUAL, "misaligned"),
+        (kernel("st.shared.v4.u32 [%s+4], {%t, %t, %t, %t};"), USUAL, "misaligned"),
         (kernel("st.shared.u32 [%s+16384], %t;"), USUAL, "out-of-bounds"),
         (kernel("trap;"), USUAL, "trap"),
     ],
-    ids=["global", "misaligned", "shared", "trap"],
+    ids=["global", "misaligned", "vector", "shared", "trap"],
 )
 def test_what_would_end_a_real_launch_is_noted(predict, source, args, kind):
-    assert [(note["kind"], note["line"]) for note in predict(source, args=args)["notes"]] == [(kind, 9)]
+    assert [(note["kind"], note["line"]) for note in predict(source, args=args)["notes"]] == [
+        (kind, 9)
+    ]
 
 
 def test_a_stream_is_read_once_and_a_faster_card_takes_less_time(predict):

@@ -11,14 +11,48 @@
 #define COUNT(items) (sizeof(items) / sizeof *(items))
 #define WORK_LIMIT 20000U
 
-static const char *const SAMPLES[] = {
-    "tests/predict/variety.ptx", "tests/predict/variety.ptx", "tests/predict/variety.ptx",
-    "bench/predict/kernels/triton/multiply.ptx", "bench/predict/kernels/triton/normalise.ptx"};
+static const char *const SAMPLES[] = {"tests/predict/variety.ptx", "tests/predict/variety.ptx",
+                                      "tests/predict/variety.ptx",
+                                      "bench/predict/kernels/triton_ptx/multiply.ptx",
+                                      "bench/predict/kernels/triton_ptx/normalise.ptx"};
 
-static const char *const WORDS[] = {
-    "0", "1", "-1", "31", "64", "4294967295", "2147483648", "9223372036854775808", "0f7FC00000",
-    "u8", "s16", "s64", "b128", "f64", "pred", "v4", "shared", "local", "param", "wide", "hi",
-    "div", "shl", "shr", "or", "sub", "bra", "ld", "st", "{", "}", "[", ";", ",", "_", "\"", ""};
+static const char *const WORDS[] = {"0",
+                                    "1",
+                                    "-1",
+                                    "31",
+                                    "64",
+                                    "4294967295",
+                                    "2147483648",
+                                    "9223372036854775808",
+                                    "0f7FC00000",
+                                    "u8",
+                                    "s16",
+                                    "s64",
+                                    "b128",
+                                    "f64",
+                                    "pred",
+                                    "v4",
+                                    "shared",
+                                    "local",
+                                    "param",
+                                    "wide",
+                                    "hi",
+                                    "div",
+                                    "shl",
+                                    "shr",
+                                    "or",
+                                    "sub",
+                                    "bra",
+                                    "ld",
+                                    "st",
+                                    "{",
+                                    "}",
+                                    "[",
+                                    ";",
+                                    ",",
+                                    "_",
+                                    "\"",
+                                    ""};
 
 typedef struct piece {
     size_t first;
@@ -36,10 +70,12 @@ static piece any_piece(const lw_buffer *text, bool whole_line, uint64_t *seed) {
         first++;
     }
     piece found = {first, first + 1};
-    while (joins(bytes[first], whole_line) && found.first > 0 && joins(bytes[found.first - 1], whole_line)) {
+    while (joins(bytes[first], whole_line) && found.first > 0 &&
+           joins(bytes[found.first - 1], whole_line)) {
         found.first--;
     }
-    while (joins(bytes[first], whole_line) && found.end < text->size && joins(bytes[found.end], whole_line)) {
+    while (joins(bytes[first], whole_line) && found.end < text->size &&
+           joins(bytes[found.end], whole_line)) {
         found.end++;
     }
     return found;
@@ -69,15 +105,18 @@ static void damage(lw_buffer *text, uint64_t *seed) {
 static json_t *launch_for(const lw_ptx_module *module, const lw_ptx_function *kernel) {
     json_t *arguments = json_array();
     for (uint32_t index = 0; index < kernel->parameters; index++) {
-        lw_ptx_type type = LW_ITEMS(module->symbols, lw_ptx_symbol)[kernel->first_symbol + index].type;
+        lw_ptx_type type =
+            LW_ITEMS(module->symbols, lw_ptx_symbol)[kernel->first_symbol + index].type;
         json_array_append_new(arguments, json_string(type.bits == 64 ? "ptr" : "96"));
     }
-    return json_pack("{s[ii]sisiso}", "grid", 3, 2, "block", 128, "shared", 8192, "args", arguments);
+    return json_pack("{s[ii]sisiso}", "grid", 3, 2, "block", 128, "shared", 8192, "args",
+                     arguments);
 }
 
 static bool is_predicted(const lw_ptx_module *module) {
     uint32_t count = LW_COUNT(module->functions, lw_ptx_function);
-    const lw_ptx_function *kernel = count > 0 ? &LW_ITEMS(module->functions, lw_ptx_function)[count - 1] : NULL;
+    const lw_ptx_function *kernel =
+        count > 0 ? &LW_ITEMS(module->functions, lw_ptx_function)[count - 1] : NULL;
     if (kernel == NULL || !kernel->is_kernel) {
         return false;
     }
@@ -88,7 +127,8 @@ static bool is_predicted(const lw_ptx_module *module) {
     lw_status status = lw_launch_bind(description, module, kernel, &launch, &error);
     if (status == LW_OK) {
         lw_census_options options = {.work_limit = WORK_LIMIT};
-        status = lw_predict_launch(module, kernel, &launch, lw_known_card(0), options, &prediction, &error);
+        status = lw_predict_launch(module, kernel, &launch, lw_known_card(0), options, &prediction,
+                                   &error);
     }
     assert_true(status == LW_OK || status == LW_ERROR_INPUT || status == LW_ERROR_ARGUMENT);
     for (lw_total total = 0; total < LW_TOTALS && status == LW_OK; total++) {
@@ -109,7 +149,8 @@ static void damaged_ptx_is_refused_or_predicted(void **state) {
     uint32_t predicted = 0;
     for (uint32_t round = 0; round < rounds; round++) {
         lw_ptx_module module = {.path = "damaged.ptx"};
-        assert_ok(lw_read_whole(SAMPLES[round % COUNT(SAMPLES)], LW_PTX_MAX_BYTES, &module.text, &error));
+        assert_ok(
+            lw_read_whole(SAMPLES[round % COUNT(SAMPLES)], LW_PTX_MAX_BYTES, &module.text, &error));
         bool is_whole = round < COUNT(SAMPLES);
         for (uint32_t left = is_whole ? 0 : 1 + test_random(&seed, 2); left > 0; left--) {
             damage(&module.text, &seed);

@@ -24,7 +24,11 @@ def save_launch(predict, launch, name="launch.json"):
 
 def test_fields_offsets_and_constants(predict):
     view = [{"i16": 3}, {"ptr": {"buffer": "image", "offset": 20}}]
-    launch = {"buffers": {"image": "ptr:1K"}, "args": [view], "constants": {"steps": [{"i32": [9, 2]}]}}
+    launch = {
+        "buffers": {"image": "ptr:1K"},
+        "args": [view],
+        "constants": {"steps": [{"i32": [9, 2]}]},
+    }
     store = predict(STRIDED, save_launch(predict, launch))["lines"][0]
     assert (store["form"], store["actual"]) == ("image + 8*threadIdx.x + 32", 8)
 
@@ -34,14 +38,24 @@ def test_a_constant_that_is_not_given_is_unknown(predict):
 
 
 def test_files_are_found_beside_the_launch_file_and_options_win(predict):
-    launch = {"grid": [9], "block": 32, "args": [[{"i16": 0}, {"ptr": "ptr"}]], "constants": {"steps": "steps.npy"}}
+    launch = {
+        "grid": [9],
+        "block": 32,
+        "args": [[{"i16": 0}, {"ptr": "ptr"}]],
+        "constants": {"steps": "steps.npy"},
+    }
     option = save_launch(predict, launch, "inner/launch.json")
     np.save(predict.folder / "inner/steps.npy", np.array([0, 4], np.int32))
     assert counts(predict(STRIDED, option, grid=2, block=None))[2:4] == [2, 32]
 
 
 def test_aliased_buffers_are_read_from_memory_once(predict):
-    both = kernel("".join(f"mad.wide.u32 %d0, %i, 4, {base}; ld.volatile.global.u32 %r2, [%d0];" for base in ("%a", "%b")))
+    both = kernel(
+        "".join(
+            f"mad.wide.u32 %d0, %i, 4, {base}; ld.volatile.global.u32 %r2, [%d0];"
+            for base in ("%a", "%b")
+        )
+    )
     aliased = save_launch(predict, {"buffers": {"x": "ptr"}, "args": ["x", "x", 0]})
     assert predict(both, aliased, grid=64)["totals"]["dram_read_bytes"] == 8192
     assert predict(both, args=USUAL, grid=64)["totals"]["dram_read_bytes"] == 16384
@@ -56,7 +70,7 @@ def test_shapes_as_people_type_them(predict, grid):
     ("options", "keywords", "message"),
     [
         ([], {"args": ["ptr"]}, "takes 3 --arg, not 1; in PTX: u64 u64 u32"),
-        ([], {"args": ["ptr", "ptr", "ptr"]}, "arg2: \"ptr\" is a buffer, but a number of 32 bits"),
+        ([], {"args": ["ptr", "ptr", "ptr"]}, 'arg2: "ptr" is a buffer, but a number of 32 bits'),
         ([], {"args": ["ptr", "ptr", 2**32]}, "is no whole number of 32 bits"),
         ([], {"args": ["ptr", "ptr", 1.5]}, "is no whole number of 32 bits"),
         ([], {"args": ["ptr:300G", "ptr", 0]}, "past the limit of 256 GiB"),
@@ -93,10 +107,14 @@ def test_a_bad_description_is_refused_by_name(predict, option, text, message):
     assert message in predict.refuse(copy(), option, "bad.json", args=USUAL)
 
 
-OVERLOADS = HEADER + "".join(f".entry {name}() {{ ret; }}\n" for name in ("_ZN2ns1kIfLi32EEEvv", "_Z5otherv", "_Z5otheri"))
+OVERLOADS = HEADER + "".join(
+    f".entry {name}() {{ ret; }}\n" for name in ("_ZN2ns1kIfLi32EEEvv", "_Z5otherv", "_Z5otheri")
+)
 
 
-@pytest.mark.parametrize("name", ["k", "ns::k", "ns::k<float,32>", "ns::k<float, 32>", "_ZN2ns1kIfLi32EEEvv"])
+@pytest.mark.parametrize(
+    "name", ["k", "ns::k", "ns::k<float,32>", "ns::k<float, 32>", "_ZN2ns1kIfLi32EEEvv"]
+)
 def test_a_kernel_by_any_of_its_names(predict, name):
     assert predict(OVERLOADS, "--kernel", name)["symbol"] == "_ZN2ns1kIfLi32EEEvv"
 
@@ -125,7 +143,9 @@ def test_a_template_is_instantiated_with_the_flags_given(predict, nvcc):
 
 def test_nvcc_s_complaint_is_passed_on(predict, nvcc):
     (predict.folder / "k.cu").write_text(TEMPLATE)
-    assert 'identifier "SCALE" is undefined' in predict.refuse(Path("k.cu"), "--kernel=ns::k<int,1>")
+    assert 'identifier "SCALE" is undefined' in predict.refuse(
+        Path("k.cu"), "--kernel=ns::k<int,1>"
+    )
 
 
 def test_without_nvcc_ptx_is_suggested(predict):

@@ -27,7 +27,9 @@ from ptx import FIRST_LINE, USUAL, copy, counts, kernel
     ],
 )
 def test_malformed_ptx_is_refused_with_its_line(predict, fault):
-    assert predict.refuse(kernel(f"\n{fault}"), args=USUAL).startswith(f"k.ptx: line {FIRST_LINE + 1}: ")
+    assert predict.refuse(kernel(f"\n{fault}"), args=USUAL).startswith(
+        f"k.ptx: line {FIRST_LINE + 1}: "
+    )
 
 
 @pytest.mark.parametrize("text", ["", "hello", copy()[:-3], "/* open"], ids=range(4))
@@ -36,7 +38,14 @@ def test_a_file_without_a_whole_kernel_is_refused(predict, text):
 
 
 @pytest.mark.parametrize(
-    "text", ["\ufeff" + copy(), copy().replace("\n", "\r\n"), copy().replace("\n", "\r"), "// é\n" + copy()], ids=range(4)
+    "text",
+    [
+        "\ufeff" + copy(),
+        copy().replace("\n", "\r\n"),
+        copy().replace("\n", "\r"),
+        "// é\n" + copy(),
+    ],
+    ids=range(4),
 )
 def test_ptx_as_editors_save_it(predict, text):
     assert counts(predict(text, args=USUAL)) == [1, 4, 1, 4, 0, 0]
@@ -57,14 +66,32 @@ def doubling_calls(depth):
     ("source", "message"),
     [
         (kernel("L: bra L;"), "never ends"),
-        (kernel("L: st.global.u32 [%a], %t; add.u32 %t, %t, 2; setp.ne.u32 %p0, %t, 1; @%p0 bra L;"), "limit"),
-        (kernel("L: mad.lo.u32 %t, %t, 5, 3; setp.ne.u32 %p0, %t, 77; @%p0 bra L;"), "limit of 65536 steps"),
+        (
+            kernel(
+                "L: st.global.u32 [%a], %t; add.u32 %t, %t, 2; setp.ne.u32 %p0, %t, 1; @%p0 bra L;"
+            ),
+            "limit",
+        ),
+        (
+            kernel("L: mad.lo.u32 %t, %t, 5, 3; setp.ne.u32 %p0, %t, 77; @%p0 bra L;"),
+            "limit of 65536 steps",
+        ),
         (kernel("{" * 100000), "64"),
         (kernel(f"mov.u32 %r2, {'(' * 100000};"), "64"),
+        (kernel("st.global.u32 [%a], 0;" * 65536), "memory instructions, past the limit of 65536"),
         (nested_loops(33), "limit of 32"),
         (doubling_calls(30), "limit of 1048576 instructions"),
     ],
-    ids=["empty loop", "counter", "irregular", "braces", "parentheses", "loops", "calls"],
+    ids=[
+        "empty loop",
+        "counter",
+        "irregular",
+        "braces",
+        "parentheses",
+        "accesses",
+        "loops",
+        "calls",
+    ],
 )
 def test_a_limit_is_stated(fast_predict, source, message):
     assert message in fast_predict.refuse(source, "--work-limit=64K", args=USUAL)
@@ -82,4 +109,4 @@ def test_counts_that_a_double_cannot_hold_are_refused(predict):
 
 def test_recursion_is_named_as_unsupported(predict):
     report = predict(kernel("call f;", variables=".func f() { call f; }"), args=USUAL)
-    assert [note["kind"] for note in report["notes"]] == ["unsupported"]
+    assert [note["message"][:26] for note in report["notes"]] == ["call of f is not supported"]

@@ -29,7 +29,9 @@ def check(predict, seed):
     assert counts(listed) == wanted, f"seed {seed}, enumerated"
     assert listed["method"]["boxes"] == listed["method"]["leaps"] == 0
     if "%b; ld" in text:
-        for found, true in zip(counts(predict(text, args=["ptr", "ptr", 0], **shape)), wanted, strict=True):
+        for found, true in zip(
+            counts(predict(text, args=["ptr", "ptr", 0], **shape)), wanted, strict=True
+        ):
             low, high = found if isinstance(found, list) else (found, found)
             assert low <= true and (high is None or true <= high), f"seed {seed}, unknown data"
     return closed["method"]
@@ -39,4 +41,6 @@ def check(predict, seed):
 def test_counts_are_those_of_running_every_lane(predict, batch):
     first = FIRST_SEED + batch * BATCH
     methods = [check(predict, seed) for seed in range(first, first + BATCH)]
-    assert all(any(method[way] > 0 for method in methods) for way in ("boxes", "leaps", "evaluated_blocks"))
+    assert all(
+        any(method[way] > 0 for method in methods) for way in ("boxes", "leaps", "evaluated_blocks")
+    )

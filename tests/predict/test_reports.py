@@ -77,7 +77,10 @@ class Page(HTMLParser):
 
 
 def located(name):
-    return kernel(f'.loc 1 1 1\n{"mad.lo.u32 %r2, %t, 128, %s; st.shared.u32 [%r2], 0;"}', variables=f'.file 1 "{name}"\n')
+    return kernel(
+        f".loc 1 1 1\n{'mad.lo.u32 %r2, %t, 128, %s; st.shared.u32 [%r2], 0;'}",
+        variables=f'.file 1 "{name}"\n',
+    )
 
 
 def test_the_page_draws_the_lanes_and_keeps_text_as_text(predict):

@@ -1,4 +1,4 @@
-"""The corpus's Triton kernels. Running this file, with Triton, writes their PTX into triton/."""
+"""The corpus's Triton kernels. Run with Triton 3.9, it writes their PTX into triton_ptx/."""
 
 import re
 from pathlib import Path
@@ -111,7 +111,9 @@ def compile_variant(kernel: triton.JITFunction, signature: str, block: int) -> s
     words = signature.split()
     types = [word.split(":")[0] for word in words] + ["constexpr"]
     promises = {(at,): [["tt.divisibility", 16]] for at, word in enumerate(words) if ":" in word}
-    source = ASTSource(kernel, dict(zip(kernel.arg_names, types)), {"block": block}, promises)
+    source = ASTSource(
+        kernel, dict(zip(kernel.arg_names, types, strict=True)), {"block": block}, promises
+    )
     ptx: str = triton.compile(source, target=GPUTarget("cuda", 90, 32)).asm["ptx"]
     # The debugging sections and the folders spell out paths of the machine that compiled.
     ptx = re.sub(r"\s*\.section\s+\.debug\w+\s*\{.*?\}", "", ptx, flags=re.DOTALL)
@@ -123,4 +125,4 @@ def compile_variant(kernel: triton.JITFunction, signature: str, block: int) -> s
 
 if __name__ == "__main__":
     for name, variant in VARIANTS.items():
-        (Path(__file__).parent / "triton" / f"{name}.ptx").write_text(compile_variant(*variant))
+        (Path(__file__).parent / "triton_ptx" / f"{name}.ptx").write_text(compile_variant(*variant))

@@ -94,7 +94,7 @@ typedef struct lw_machine lw_machine;
 
 /* The program and the launch must outlive it. Destroy it whether this succeeds or not. */
 lw_status lw_machine_create(const lw_program *program, const lw_launch *launch,
-                            lw_census_options options, lw_machine **machine, lw_error *error);
+                            lw_census_options options, lw_machine **created, lw_error *error);
 void lw_machine_destroy(lw_machine *machine);
 
 /* The region that a generic address belongs to, or NULL. */

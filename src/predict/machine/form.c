@@ -55,6 +55,7 @@ static slack slack_in(const lw_machine *machine, const lw_form *form, uint32_t d
 
 /* How many positions along the dimension, from the first, keep within the room. */
 static uint64_t positions_within(slack room, lw_wide slope) {
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a form keeps no slope of 0. */
     return holds(room) ? (uint64_t)((slope < 0 ? room.below : room.above) / magnitude(slope)) + 1
                        : 1;
 }
@@ -62,16 +63,17 @@ static uint64_t positions_within(slack room, lw_wide slope) {
 static bool cut_box(lw_machine *machine, const lw_form *form, slack room) {
     uint32_t sides = form->dimensions & ~LW_LOOP_DIMENSIONS;
     slack left = slack_in(machine, form, sides, room);
-    uint32_t chosen = LW_NONE;
+    uint32_t chosen = 0;
+    lw_wide steepest = 0; /* of the sides at fault, of which there is one at least */
     LW_EACH_BIT(side, sides) {
         bool is_at_fault = (form->slope[side] < 0 ? left.below : left.above) < 0;
-        if (is_at_fault &&
-            (chosen == LW_NONE || magnitude(form->slope[side]) > magnitude(form->slope[chosen]))) {
+        if (is_at_fault && magnitude(form->slope[side]) > magnitude(steepest)) {
+            steepest = form->slope[side];
             chosen = side;
         }
     }
     room = slack_in(machine, form, sides & ~(1U << chosen), room);
-    return lw_halt(machine, LW_STOP_CUT, chosen, positions_within(room, form->slope[chosen]));
+    return lw_halt(machine, LW_STOP_CUT, chosen, positions_within(room, steepest));
 }
 
 bool lw_form_stays(lw_machine *machine, const lw_form *form, lw_wide low, lw_wide high) {

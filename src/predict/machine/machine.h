@@ -16,7 +16,7 @@
 
 /* Visits each set bit, lowest first. */
 #define LW_EACH_BIT(index, bits)                                                                   \
-    for (uint32_t index##_left = (bits), index = 0;                                                \
+    for (uint32_t index##_left = (bits), (index) = 0;                                              \
          index##_left != 0 && ((index) = (uint32_t)__builtin_ctz(index##_left), 1);                \
          index##_left &= index##_left - 1)
 
@@ -250,7 +250,7 @@ lw_range lw_unknown_cost(lw_machine *machine, const lw_pattern *pattern, const l
 lw_range lw_revise_copy(lw_machine *machine, const lw_pattern *from, bool is_known, bool skips_l1,
                         lw_range sectors);
 /* tally.c */
-void lw_tally_request(lw_machine *machine, const lw_request *request, uint32_t access);
+void lw_tally_request(lw_machine *machine, const lw_request *request, uint32_t number);
 
 /* control.c; runs the warp while it has a path before that block */
 void lw_run_until(lw_machine *machine, uint32_t block);

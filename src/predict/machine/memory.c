@@ -50,7 +50,7 @@ static void load_results(lw_machine *machine, const lw_request *requests, uint32
     const uint32_t *results = lw_results(machine->program, step);
     uint32_t address = *lw_sources(machine->program, step);
     for (uint32_t turn = 0; turn < 2 * step->results && machine->stop == LW_RUNNING; turn++) {
-        uint32_t element = turn % step->results;
+        uint32_t element = turn < step->results ? turn : turn - step->results;
         if (results[element] == LW_NONE ||
             (results[element] == address) != (turn >= step->results)) {
             continue;

@@ -208,12 +208,14 @@ static void add_costs(entry *at, bool is_unbounded) {
         cost.low = at->sure != 0 ? cost_of_lanes(at, at->sure, &ideal.low).low : 0;
         ideal.low = fmin(ideal.low, cost.low);
     }
-    bool is_known = at->sure == at->request->lanes && (at->request->address->unknown & at->sure) == 0;
+    bool is_known =
+        at->sure == at->request->lanes && (at->request->address->unknown & at->sure) == 0;
     at->pattern.active = at->request->lanes;
     if (at->access->mode >= LW_ASYNC && at->is_shared) {
         at->machine->copy = (lw_copy_half){at->pattern, is_known, cost, sums};
     } else if (at->access->mode >= LW_ASYNC) {
-        cost = lw_revise_copy(at->machine, &at->pattern, is_known, at->access->mode == LW_ASYNC_PAST_L1, cost);
+        cost = lw_revise_copy(at->machine, &at->pattern, is_known,
+                              at->access->mode == LW_ASYNC_PAST_L1, cost);
     }
     double more = is_unbounded ? INFINITY : 0;
     sums->requests = (lw_range){sums->requests.low + (at->sure != 0 ? repeats : 0),

@@ -30,11 +30,8 @@ static uint32_t element_bytes(const lw_step *step) {
 }
 
 static bool dominates(const merging *pass, const site *first, const site *later) {
-    uint32_t block = later->block;
-    while (block != LW_NONE && block > first->block) {
-        block = LW_ITEMS(pass->program->blocks, lw_block)[block].dominator;
-    }
-    return block == first->block;
+    const lw_block *blocks = LW_ITEMS(pass->program->blocks, lw_block);
+    return lw_dominator_up_to(blocks, later->block, first->block) == first->block;
 }
 
 static bool can_change(const lw_program *program, const lw_step *step) {
@@ -124,6 +121,11 @@ static void merge_from(merging *pass, uint32_t index) {
     uint64_t start = 0;
     uint32_t chunk = find_chunk(pass, index, &start);
     uint32_t place = (uint32_t)(first->address.offset - start) / unit;
+    if ((first->address.offset - start) % first->step->bytes != 0) {
+        /* It is misaligned, which the report will say. */
+        add_access(pass, first, 0, first->step->bytes);
+        return;
+    }
     site *neighbours[MOST_AHEAD];
     uint32_t count = 0;
     uint32_t wanted = first->wanted << place;
@@ -131,7 +133,8 @@ static void merge_from(merging *pass, uint32_t index) {
                                   !stops_search(pass, first, later);
          later++) {
         uint64_t within = later->address.offset - start;
-        if (within < chunk && within % unit == 0 && is_neighbour(pass, first, later)) {
+        if (within < chunk && is_neighbour(pass, first, later) &&
+            within % later->step->bytes == 0) {
             neighbours[count++] = later;
             wanted |= later->wanted << within / unit;
         }

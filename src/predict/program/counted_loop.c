@@ -96,7 +96,7 @@ bool lw_find_counted_loop(const lw_program *program, const uint32_t *entries, ui
     const lw_step *branch = step_at(program, index);
     *loop = (lw_counted_loop){.first_step = (uint32_t)branch->amount, .branch_step = index};
     if (branch->op != LW_OP_BRANCH || branch->guard == LW_NONE || branch->amount >= index ||
-        index - branch->amount > 4 * LW_MOST_UNROLLED_SIZE ||
+        index - loop->first_step > 4 * LW_MOST_UNROLLED_SIZE ||
         !measure_body(program, entries, loop)) {
         return false;
     }

@@ -98,8 +98,27 @@ static lw_status add_block(ordering *order, uint32_t number, lw_error *error) {
     return LW_OK;
 }
 
+uint32_t lw_dominator_up_to(const lw_block *blocks, uint32_t block, uint32_t limit) {
+    while (block > limit) {
+        block = blocks[block].far_dominator > limit ? blocks[block].far_dominator
+                                                    : blocks[block].dominator;
+    }
+    return block;
+}
+
+/* Two short cuts of equal length join into one, as the digits of a skew-binary number do. */
+static void settle_dominator(lw_block *blocks, lw_block *own) {
+    own->dominator = own->dominator != LW_NONE ? own->dominator : 0;
+    const lw_block *near = &blocks[own->dominator];
+    const lw_block *far = &blocks[near->far_dominator];
+    bool joins = near->depth - far->depth == far->depth - blocks[far->far_dominator].depth;
+    own->far_dominator = joins ? far->far_dominator : own->dominator;
+    own->depth = near->depth + (own != blocks);
+}
+
 static void find_dominators(lw_block *blocks, uint32_t count) {
     for (uint32_t from = 0; from < count; from++) {
+        settle_dominator(blocks, &blocks[from]);
         for (uint32_t side = 0; side < 2; side++) {
             uint32_t to = side == 0 ? blocks[from].taken : blocks[from].next;
             if (to == LW_NONE || to <= from) {
@@ -108,8 +127,8 @@ static void find_dominators(lw_block *blocks, uint32_t count) {
             uint32_t mine = from;
             uint32_t other = blocks[to].dominator != LW_NONE ? blocks[to].dominator : from;
             while (mine != other) {
-                uint32_t *later = mine > other ? &mine : &other;
-                *later = blocks[*later].dominator != LW_NONE ? blocks[*later].dominator : 0;
+                mine = lw_dominator_up_to(blocks, mine, other);
+                other = lw_dominator_up_to(blocks, other, mine);
             }
             blocks[to].dominator = mine;
         }

@@ -209,7 +209,8 @@ bool lw_lower_memory(lw_lowering *lowering) {
     lw_space space = lowering->now.space;
     bool is_matrix =
         lw_is_named(lowering, "ldmatrix stmatrix") && lw_has_modifier(lowering, "m8n8");
-    if (space == LW_SPACE_REGISTER || lw_has_modifier(lowering, "shared::cluster bulk")) {
+    if (space == LW_SPACE_REGISTER || lw_has_modifier(lowering, "shared::cluster bulk") ||
+        (lw_has_modifier(lowering, "async") && !lw_is_named(lowering, "cp"))) {
         return false;
     }
     if (lw_is_named(lowering, "cp")) {
@@ -220,8 +221,6 @@ bool lw_lower_memory(lw_lowering *lowering) {
         } else if (lw_expect_operands(lowering, 3, 5)) {
             lower_copy(lowering);
         }
-    } else if (lw_has_modifier(lowering, "async")) {
-        return false;
     } else if ((is_matrix || lw_is_named(lowering, "ld ldu st")) &&
                lw_expect_operands(lowering, 2, 3)) {
         lower_transfer(lowering, lw_is_named(lowering, "ld ldu ldmatrix"));

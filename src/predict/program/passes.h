@@ -10,6 +10,8 @@ lw_status lw_lower(lw_program *program, lw_error *error);
 uint32_t lw_machine_instructions(const lw_program *program, uint32_t index);
 /* Makes blocks and loops. */
 lw_status lw_find_flow(lw_program *program, lw_error *error);
+/* The nearest dominator of `block`, or itself, that is not after `limit`. */
+uint32_t lw_dominator_up_to(const lw_block *blocks, uint32_t block, uint32_t limit);
 
 /* Sets `marked` for each register that an address or a branch depends on; with `all_effects`, also
    for those that a stored value does. */

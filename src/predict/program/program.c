@@ -19,10 +19,24 @@ uint32_t lw_machine_instructions(const lw_program *program, uint32_t index) {
     return is_first && step->op != LW_OP_MOVE;
 }
 
+static lw_status check_size(const lw_program *program, lw_error *error) {
+    uint32_t accesses = 0;
+    for (uint32_t index = 0; index < LW_COUNT(program->steps, lw_step); index++) {
+        accesses += lw_is_memory_op(LW_ITEMS(program->steps, lw_step)[index].op);
+    }
+    return accesses <= LW_MAX_ACCESSES
+               ? LW_OK
+               : LW_FAIL(error, LW_ERROR_INPUT,
+                         "%s: inlined and unrolled, the kernel has %u memory instructions, past "
+                         "the limit of %u",
+                         lw_path_tail(program->module->path), accesses, LW_MAX_ACCESSES);
+}
+
 lw_status lw_program_build(const lw_ptx_module *module, const lw_ptx_function *kernel,
                            lw_program *program, lw_error *error) {
     *program = (lw_program){.module = module, .kernel = kernel};
     LW_TRY(lw_lower(program, error));
+    LW_TRY(check_size(program, error));
     LW_TRY(lw_find_flow(program, error));
     if (!lw_find_accesses(program) || !lw_find_batches(program) || !lw_fuse_divisions(program)) {
         return LW_FAIL_PROGRAM_MEMORY(error);

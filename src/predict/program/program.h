@@ -7,6 +7,8 @@
 
 /* With its calls inlined. */
 #define LW_MAX_INSTRUCTIONS (1U << 20)
+/* Each takes about 10 KiB to count and report. */
+#define LW_MAX_ACCESSES (1U << 16)
 #define LW_MAX_LOOP_DEPTH 32U
 
 /* Generic addresses are cut into windows. A region lies in the middle of its own, so that an
@@ -169,6 +171,8 @@ typedef struct lw_block {
     uint32_t next;  /* where other lanes go, or LW_NONE */
     uint32_t loop;  /* the innermost, or LW_NONE */
     uint32_t dominator;
+    uint32_t far_dominator; /* a short cut, which makes a search take a logarithm's steps */
+    uint32_t depth;         /* among the dominators */
     uint32_t instructions;
 } lw_block;
 

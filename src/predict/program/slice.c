@@ -28,6 +28,7 @@ static bool keep_what_matters(lw_program *program, const bool *matters, uint32_t
     }
     program->registers.size = kept * sizeof *registers;
     lw_buffer steps = {0};
+    lw_buffer_extend(&steps, 0);
     for (uint32_t number = 0; number < LW_COUNT(program->blocks, lw_block); number++) {
         lw_block *block = &LW_ITEMS(program->blocks, lw_block)[number];
         uint32_t first = LW_COUNT(steps, lw_step);
@@ -46,7 +47,7 @@ static bool keep_what_matters(lw_program *program, const bool *matters, uint32_t
     }
     lw_buffer_free(&program->steps);
     program->steps = steps;
-    return !steps.failed;
+    return steps.data != NULL && !steps.failed;
 }
 
 static void set_bit(uint64_t *bits, uint32_t number, bool value) {

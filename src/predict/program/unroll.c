@@ -134,6 +134,14 @@ static void copy_program(unrolling *pass) {
     }
 }
 
+static void aim_moved(const unrolling *pass) {
+    lw_step *steps = LW_ITEMS(pass->lowering->program->steps, lw_step);
+    for (uint32_t index = 0; steps != NULL && index < LW_COUNT(pass->moved, uint32_t); index++) {
+        lw_step *branch = &steps[LW_ITEMS(pass->moved, uint32_t)[index]];
+        branch->amount = pass->places[branch->amount];
+    }
+}
+
 bool lw_unroll_loops(lw_lowering *lowering) {
     lw_program *program = lowering->program;
     uint32_t count = LW_COUNT(program->steps, lw_step);
@@ -153,9 +161,8 @@ bool lw_unroll_loops(lw_lowering *lowering) {
         copy_program(&pass);
     }
     has_memory = has_memory && !has_failed(program) && !pass.moved.failed;
-    for (uint32_t index = 0; has_memory && index < LW_COUNT(pass.moved, uint32_t); index++) {
-        lw_step *step = &LW_ITEMS(program->steps, lw_step)[LW_ITEMS(pass.moved, uint32_t)[index]];
-        step->amount = pass.places[step->amount];
+    if (has_memory) {
+        aim_moved(&pass);
     }
     lw_buffer_free(&pass.old.steps);
     lw_buffer_free(&pass.moved);

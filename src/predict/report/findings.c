@@ -68,7 +68,8 @@ static void write_doubt(const lw_prediction *prediction, const lw_finding *findi
         lw_buffer_print(text, "%s",
                         finding->access->mode == LW_RETRIED || finding->access->op == LW_OP_ATOMIC
                             ? "how the card serialises atomics"
-                            : finding->access->mode >= LW_ASYNC ? "how the card splits a copy whose sectors do not stay whole"
+                        : finding->access->mode >= LW_ASYNC
+                            ? "how the card splits a copy whose sectors do not stay whole"
                             : "a value that is not known");
         return;
     }

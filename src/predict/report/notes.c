@@ -27,6 +27,20 @@ add_note(lw_prediction *prediction, lw_location place, const char *kind, const c
     return lw_buffer_append(&prediction->notes, &note, sizeof note);
 }
 
+/* Empty unless it is a direct call. */
+static lw_span callee_of(const lw_ptx_module *module, const lw_ptx_instruction *instruction) {
+    for (uint32_t index = 0; index < instruction->operands; index++) {
+        uint32_t number =
+            LW_ITEMS(module->operands, lw_ptx_operand)[instruction->first_operand + index].symbol;
+        const lw_ptx_symbol *symbols = LW_ITEMS(module->symbols, lw_ptx_symbol);
+        if (number < LW_COUNT(module->symbols, lw_ptx_symbol) &&
+            symbols[number].kind == LW_SYMBOL_FUNCTION) {
+            return symbols[number].name;
+        }
+    }
+    return (lw_span){(const unsigned char *)"", 0};
+}
+
 static void note_steps(lw_prediction *prediction) {
     const lw_program *program = &prediction->program;
     for (uint32_t index = 0; index < LW_COUNT(program->steps, lw_step); index++) {
@@ -35,12 +49,14 @@ static void note_steps(lw_prediction *prediction) {
             continue;
         }
         lw_location place = lw_ptx_location(program->module, step->origin);
+        lw_span callee = callee_of(program->module, step->origin);
         if (step->op == LW_OP_TRAP) {
             add_note(prediction, place, "trap",
                      "a thread traps or fails an assertion here, which ends a real launch");
         } else if (add_note(prediction, place, "unsupported",
-                            "%.*s is not supported, so no total has an upper bound",
-                            LW_SPAN_SHOWN(step->origin->opcode))) {
+                            "%.*s%s%.*s is not supported, so no total has an upper bound",
+                            LW_SPAN_SHOWN(step->origin->opcode), callee.size > 0 ? " of " : "",
+                            LW_SPAN_SHOWN(callee))) {
             lw_buffer_append(&prediction->unsupported, &step->origin,
                              sizeof(const lw_ptx_instruction *));
         }
