@@ -17,8 +17,10 @@ $(BUILD)/bench/predict: $(call objects,bench/predict/*.c) $(PREDICTOR) $(FORMATS
 	@mkdir -p $(@D)
 	$(LINK)
 
-# Built with the tests, so that a machine without a GPU still checks that they compile.
-test-programs: $(BENCHMARKS) $(BUILD)/bench/predict
+# Built with the tests, so that a machine without a GPU still checks that they compile. For that,
+# one architecture is enough.
+ONE_ARCH_TARGETS += $(BENCH_PARTS:%=$(ONE_ARCH)/bench/%)
+test-programs: $(BUILD)/bench/predict
 
 .PHONY: bench $(BENCH_PARTS:%=bench-%)
 # One after another, even under -j: each needs the GPU to itself.
@@ -43,4 +45,5 @@ score-predict: | $(filter setup,$(MAKECMDGOALS)) ## compare predictions with rec
 	@$(if $(NVCC),,echo 'The corpus needs nvcc.' >&2; exit 3)
 	@$(SUBMAKE) -s $(BUILD)/lanewise
 	$(CORPUS) score --out $(RESULTS)
+	$(CORPUS) speed --out $(RESULTS)
 	$(PYTHON) scripts/render_results.py

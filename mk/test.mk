@@ -3,7 +3,7 @@
 PYTHON ?= $(shell [ -x .venv/bin/python ] && echo .venv/bin/python || echo python3)
 SANITIZED := $(BUILD)/sanitized
 CHECKED_BUILD := $(BUILD)/checked
-COMPILED_ONLY := $(BUILD)/checked-kernels
+ONE_ARCH := $(BUILD)/checked-kernels
 SANITIZE_FLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
 # tests/PART/test_NAME.c is a cmocka program, linked with the other sources of its folder.
@@ -55,9 +55,10 @@ sanitized-programs:
 sanitized/%:
 	@$(MAKE) -s $(SANITIZED_VARIABLES) $(SANITIZED)/$*
 
+# These are built, and not run.
+ONE_ARCH_TARGETS = $(patsubst %,$(ONE_ARCH)/obj/%.o,$(wildcard kernels/*.cu tests/checked/*.cu))
 checked-kernels:
-	@$(if $(NVCC),$(MAKE) -s BUILD=$(COMPILED_ONLY) CHECKED=1 ARCH=$(lastword $(ARCH)) \
-		$(patsubst %,$(COMPILED_ONLY)/obj/%.o,$(wildcard kernels/*.cu tests/checked/*.cu)))
+	@$(if $(NVCC),$(MAKE) -s BUILD=$(ONE_ARCH) CHECKED=1 ARCH=$(lastword $(ARCH)) $(ONE_ARCH_TARGETS))
 
 checked-programs:
 	@$(MAKE) -s BUILD=$(CHECKED_BUILD) CHECKED=1 \

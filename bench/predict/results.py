@@ -7,6 +7,7 @@ from pathlib import Path
 from score import Score
 
 Row = tuple[object, ...]
+TIME_TITLES = "card case variant median_ms min_ms max_ms"
 
 
 def time_rows(score: Score) -> Iterator[Row]:
@@ -37,6 +38,6 @@ def write_table(path: Path, titles: str, rows: Iterable[Row]) -> None:
 def write_results(scores: list[Score], folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     times = (row for score in scores for row in time_rows(score))
-    write_table(folder / "predict.csv", "card case variant median_ms min_ms max_ms", times)
+    write_table(folder / "predict.csv", TIME_TITLES, times)
     metrics = (row for score in scores for row in metric_rows(score))
     write_table(folder / "predict-metrics.csv", "card case variant metric value", metrics)

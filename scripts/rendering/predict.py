@@ -123,6 +123,11 @@ def own_rows(launches: dict[str, Launch]) -> list[list[str]]:
     ]
 
 
+def speed_rows() -> list[list[str]]:
+    times = {row["case"]: float(row["median_ms"]) for row in rows_of("predict-speed.csv")}
+    return [[case, figure(ms), verdict(ms < 1000)] for case, ms in times.items()]
+
+
 def blocks() -> dict[str, str]:
     cards = launches_by_card()
     whole = next((launches for launches in cards.values() if counts_shared(launches)), {})
@@ -134,6 +139,7 @@ def blocks() -> dict[str, str]:
         "predict_exceptions": table(
             ["Launch", "Total", "Predicted", "Measured", "Ranges hold"], exception_rows(whole)
         ),
+        "predict_speed": table(["2^30 threads", "ms", "Under a second"], speed_rows()),
         "predict_own": table(
             ["Predicted / measured", "Load sectors", "Store sectors", "µs"], own_rows(whole)
         ),

@@ -83,8 +83,20 @@ static json_t *comparison_to_json(const kernel_job *job, const measurement *meas
     return with_member(report, "ncu_command", json_string(command));
 }
 
+/* Without --card, a GPU that has a description is predicted as itself. */
+static void choose_own_card(kernel_job *job) {
+    lw_card own;
+    char name[sizeof own.name] = "";
+    if (job->request.card_name == NULL && job->request.counters_path == NULL &&
+        lw_name_gpu(name, sizeof name, NULL) == LW_OK &&
+        lw_card_choose(name, &own, NULL) == LW_OK) {
+        job->card = own;
+    }
+}
+
 static lw_status compare(kernel_job *job, const char *command) {
     measurement measured = {0};
+    choose_own_card(job);
     /* A kernel that is known never to end is not launched. */
     LW_TRY(predict_kernel_job(job));
     lw_status status = measure_job(job, &measured);

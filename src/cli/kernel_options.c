@@ -124,10 +124,12 @@ static lw_status parse_threshold(const char *text, double *ratio, lw_error *erro
 }
 
 static lw_status parse_work_limit(const char *text, uint64_t *limit, lw_error *error) {
-    LW_TRY(lw_parse_bytes("--work-limit", text, limit, error));
-    return *limit > 0 && *limit >> 50 == 0
+    return lw_parse_bytes("", text, limit, NULL) == LW_OK && *limit > 0 && *limit >> 50 == 0
                ? LW_OK
-               : LW_FAIL(error, LW_ERROR_ARGUMENT, "--work-limit must be above 0 and below 2^50");
+               : LW_FAIL(error, LW_ERROR_ARGUMENT,
+                         "--work-limit takes a number of steps from 1 to 2^50, such as 500M, not "
+                         "'%.60s'",
+                         text);
 }
 
 static const char **path_of(kernel_request *request, int code) {

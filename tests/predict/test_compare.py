@@ -171,6 +171,13 @@ def test_without_counters_the_median_time_is_compared(compare, machine, script, 
     assert reason in report["no_counters_reason"]
 
 
+def test_the_gpu_s_own_description_is_used_unless_another_is_named(compare, machine):
+    h200 = machine(FAKE_NAME="NVIDIA H200")
+    assert compare(copy(), **SIZED, **h200)["card"] == "NVIDIA H200"
+    assert "H100" in compare(copy(), "--card=H100", **SIZED, **h200)["card"]
+    assert "H100" in compare(copy(), **SIZED, **machine())["card"]
+
+
 def test_each_failure_has_its_status(compare, machine):
     assert "needs the buffer's size" in compare.refuse(copy(), **LAUNCH, **machine())
     no_gpu = compare.refuse(copy(), status=3, **SIZED, **machine(FAKE_NO_GPU="1"))

@@ -40,6 +40,7 @@ def test_a_constant_that_is_not_given_is_unknown(predict):
 def test_files_are_found_beside_the_launch_file_and_options_win(predict):
     launch = {
         "grid": [9],
+        "shared": 64.0,
         "block": 32,
         "args": [[{"i16": 0}, {"ptr": "ptr"}]],
         "constants": {"steps": "steps.npy"},
@@ -77,6 +78,8 @@ def test_shapes_as_people_type_them(predict, grid):
         ([], {"args": ["missing.npy", "ptr", 0]}, "missing.npy"),
         ([], {"args": [{"buffer": "x"}, "ptr", 0]}, '"x" is no buffer'),
         ([], {"grid": None}, "--grid: give one to three sizes"),
+        ([], {"grid": "1,many"}, "y must be a whole number"),
+        (["--work-limit=0"], {}, "a number of steps"),
         ([], {"grid": "1,65536"}, "y must be from 1 to 65535"),
         ([], {"block": "33,32"}, "may have 1024 threads, not 1056"),
         (["--shared=2M"], {}, "past the limit of 1 MiB"),

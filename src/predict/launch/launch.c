@@ -18,9 +18,10 @@ static lw_status read_shape(lw_binding *binding, const json_t *description, cons
     }
     for (uint32_t axis = 0; axis < 3; axis++) {
         uint64_t size = 1;
-        if (axis < axes) {
-            LW_TRY(lw_read_size(binding, json_is_array(value) ? json_array_get(value, axis) : value,
-                                &size));
+        const json_t *given = json_is_array(value) ? json_array_get(value, axis) : value;
+        if (axis < axes && lw_read_size(binding, given, &size) != LW_OK) {
+            return LW_FAIL_BINDING(binding, "%c must be a whole number from 1 to %u", "xyz"[axis],
+                                   limits[axis]);
         }
         if (size == 0 || size > limits[axis]) {
             return LW_FAIL_BINDING(binding, "%c must be from 1 to %u, not %" PRIu64, "xyz"[axis],

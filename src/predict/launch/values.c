@@ -57,6 +57,12 @@ lw_status lw_check_keys(const lw_binding *binding, const json_t *object, const c
 }
 
 lw_status lw_read_size(const lw_binding *binding, const json_t *value, uint64_t *bytes) {
+    /* A script's division may have written 32 as 32.0. */
+    double real = json_real_value(value);
+    if (json_is_real(value) && real >= 0 && real < 0x1p53 && real == floor(real)) {
+        *bytes = (uint64_t)real;
+        return LW_OK;
+    }
     return lw_parse_bytes(binding->what,
                           json_is_string(value) ? json_string_value(value) : show(value).text,
                           bytes, binding->error);

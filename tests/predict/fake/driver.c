@@ -37,7 +37,8 @@ int cuGetErrorString(int result, const char **text) {
 }
 
 int cuDeviceGetName(char *name, int size) {
-    return snprintf(name, (size_t)size, "Fake GPU") < 0;
+    const char *given = getenv("FAKE_NAME");
+    return snprintf(name, (size_t)size, "%s", given != NULL ? given : "Fake GPU") < 0;
 }
 
 int cuModuleGetFunction(void **function, const void *module, const char *name) {
