@@ -2,6 +2,7 @@
 
 #include "cli/commands.h"
 #include "cli/terminal.h"
+#include "predict/launch/files.h"
 #include "predict/measure/launcher.h"
 
 #include <math.h>

@@ -33,7 +33,8 @@ def test_each_lane_runs_the_copies_that_its_trip_count_picks(predict):
         test = pick.choice(["lt", "le", "ne"] if step > 0 else ["gt", "ge", "ne"])
         kind, start = pick.choice([("s32", -7), ("s32", 0), ("u32", 400)])
         spread, slack = pick.randint(1, 30), 0 if test == "ne" else pick.randint(0, 9)
-        source = kernel(f"""rem.u32 %r3, %t, {spread}; mad.lo.s32 %r3, %r3, {step}, {start + step + slack};
+        source = kernel(f"""rem.u32 %r3, %t, {spread};
+            mad.lo.s32 %r3, %r3, {step}, {start + step + slack};
             mov.u32 %r4, {start};
             L: mad.wide.s32 %d0, %r4, 4, %a; ld.volatile.global.u32 %r2, [%d0];
             add.s32 %r4, %r4, {step}; setp.{test}.{kind} %p0, %r4, %r3; @%p0 bra L;""")
