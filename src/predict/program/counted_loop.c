@@ -60,7 +60,8 @@ static bool measure_body(const lw_program *program, const uint32_t *entries,
         bool is_access = lw_is_memory_op(step->op) && step->space != LW_SPACE_PARAM;
         bool is_collective = step->op >= LW_OP_SHUFFLE && step->op <= LW_OP_REDUCE;
         accesses |= is_access;
-        loop->size += lw_machine_instructions(program, index) + (is_access && step->sources > 0);
+        loop->uses_shared |= is_access && step->space == LW_SPACE_SHARED;
+        loop->size += lw_machine_instructions(program, index) + (is_access && step->amount != 0);
         loop->is_plain &= step->guard == LW_NONE && !step->parts_accesses && !is_collective &&
                           step->op < LW_OP_ATOMIC;
     }

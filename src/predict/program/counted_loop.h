@@ -4,7 +4,7 @@
 
 #include "predict/program/program.h"
 
-/* In ptxas's units, which are about an instruction, and two for an access. */
+/* In ptxas's units, which are about an instruction, and one more for an address's offset. */
 #define LW_MOST_UNROLLED_SIZE 400U
 
 typedef struct lw_counted_loop {
@@ -12,6 +12,7 @@ typedef struct lw_counted_loop {
     uint32_t branch_step;
     uint32_t size;
     bool is_plain; /* it has no barrier, atomic, call, guard or exchange between lanes */
+    bool uses_shared;
     uint32_t counter;
     uint32_t bound;
     lw_ptx_type type;

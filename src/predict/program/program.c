@@ -16,7 +16,11 @@ uint32_t lw_machine_instructions(const lw_program *program, uint32_t index) {
         index + 1 < LW_COUNT(program->steps, lw_step) && step[1].origin == step->origin) {
         return SUBROUTINE_INSTRUCTIONS;
     }
-    return is_first && step->op != LW_OP_MOVE;
+    /* A real's sign is changed by the instruction that uses it. */
+    lw_span opcode = step->origin->opcode;
+    bool is_free =
+        step->op == LW_OP_MOVE || lw_span_is(opcode, "neg.f32") || lw_span_is(opcode, "abs.f32");
+    return is_first && !is_free;
 }
 
 static lw_status check_size(const lw_program *program, lw_error *error) {

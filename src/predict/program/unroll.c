@@ -6,7 +6,11 @@
 #include <stdlib.h>
 
 /* ptxas unrolls a loop up to this size even if it does not know the trip count. */
-#define MOST_OPEN_SIZE 50U
+#define MOST_OPEN_SIZE 49U
+/* Up to this size it unrolls a constant trip count about four times. Unrolling that whole merges the
+   same accesses, and is simpler. */
+#define MOST_PARTLY_SIZE 70U
+#define MOST_PARTLY_TRIPS 64U
 
 typedef struct unrolling {
     lw_lowering *lowering;
@@ -104,8 +108,10 @@ static void unroll_open(unrolling *pass, const lw_counted_loop *loop) {
 }
 
 static bool unroll(unrolling *pass, const lw_counted_loop *loop) {
-    uint32_t trips = lw_constant_trips(old_program(pass), pass->entries, loop,
-                                       LW_MOST_UNROLLED_SIZE / loop->size);
+    bool may_merge = loop->is_plain && loop->uses_shared && loop->size <= MOST_PARTLY_SIZE;
+    uint32_t most = LW_MOST_UNROLLED_SIZE / loop->size;
+    most = may_merge && most < MOST_PARTLY_TRIPS ? MOST_PARTLY_TRIPS : most;
+    uint32_t trips = lw_constant_trips(old_program(pass), pass->entries, loop, most);
     bool is_open = trips == 0 && loop->is_plain && loop->size <= MOST_OPEN_SIZE;
     copy_body(pass, loop, trips);
     if (is_open) {
