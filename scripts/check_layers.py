@@ -24,6 +24,7 @@ RACING = re.compile(
     r"\b(volatile|_Atomic|atomic[A-Z_]\w*|__atomic_\w+|__sync_\w+|__threadfence\w*"
     r"|cuda::atomic\w*|omp\s+(atomic|flush|critical))\b"
 )
+STRING = re.compile(r'"(\\.|[^"\\])*"')
 COMMENT = re.compile(r"/\*.*?\*/|//[^\n]*", re.DOTALL)
 
 
@@ -44,7 +45,8 @@ def line_fault(name: str, layer: str, line: str) -> str | None:
             return f"{layer} must not include {target}"
         if target is None and layer == "core" and not in_port and included[1] not in FREESTANDING:
             return "the core is freestanding"
-    elif not in_port and RACING.search(line):
+    # The predictor's strings spell PTX. Elsewhere a string may be inline assembly.
+    elif not in_port and RACING.search(STRING.sub("", line) if layer == "predict" else line):
         return "racing accesses go through core/port.h"
     elif not in_port and layer == "core" and name.startswith("src/") and CONDITIONAL.match(line):
         return "only the port tells targets apart"
