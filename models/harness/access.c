@@ -13,6 +13,7 @@
 #include <string.h>
 
 static bool weak;
+static bool has_written;
 
 void access_barrier(void) {
     races_barrier();
@@ -110,6 +111,21 @@ static void pass_on(transfer news) {
     }
 }
 
+bool access_joins_step(const lane_request *request) {
+    return request->order == LANE_JOINED || (request->action == LANE_FENCE && !weak);
+}
+
+void access_fence(uint32_t lane) {
+    holders both = holder_of(lane) | HOLDERS_FENCES;
+    pass_on((transfer){both, both, 0});
+}
+
+bool access_has_written(void) {
+    bool answer = has_written;
+    has_written = false;
+    return answer;
+}
+
 /* An atomic hands on the releases of the value that it read. A store cuts them off. */
 static void write_after(uint32_t lane, const lane_request *request, uint32_t age,
                         history_value met) {
@@ -153,6 +169,7 @@ uint64_t access_perform(uint32_t lane, const lane_request *request, uint32_t opt
                       request->caller) &&
         written) {
         write_after(lane, request, age, met);
+        has_written = true;
     }
     return met.value;
 }

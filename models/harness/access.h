@@ -4,7 +4,8 @@
    a load returns any value no older than the last that its lane has heard of, and a store takes
    any later place in the word's order. An atomic does both, with nothing between its read and its
    write. A lane hears of what it reads and writes, of all that a release knew when it acquires
-   that value or one that atomics made from it, and of everything at a barrier. */
+   that value or one that atomics made from it, of what earlier fences knew at a fence, and of
+   everything at a barrier. */
 #ifndef MODELS_HARNESS_ACCESS_H
 #define MODELS_HARNESS_ACCESS_H
 
@@ -30,7 +31,15 @@ uint32_t access_options(uint32_t lane, const lane_request *request);
 /* A lane's port access: checked, applied and traced. Returns the value that it met. */
 uint64_t access_perform(uint32_t lane, const lane_request *request, uint32_t option);
 
-/* The same for a set-up, which has the memory to itself. */
+/* Whether the request needs no step of its own. */
+bool access_joins_step(const lane_request *request);
+
+void access_fence(uint32_t lane);
+
+/* Whether a port access has written since the last call. */
+bool access_has_written(void);
+
+/* The same as access_perform for a set-up, which has the memory to itself. */
 uint64_t access_apply(const lane_request *request);
 
 /* Around each run of a lane. The second checks and traces the plain accesses that it made. */

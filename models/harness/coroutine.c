@@ -61,7 +61,7 @@ NOT_INLINED void coroutine_resume(uint64_t answer) {
 static void lane_entry(void) {
     uint32_t number = (uint32_t)coroutine_yield();
     lane_body(number);
-    lane_control(LANE_FINISH, 0, NULL, NULL);
+    lane_stop();
 }
 
 /* The page below it is closed, so that an overflow crashes the search and cannot corrupt it. */

@@ -110,9 +110,9 @@ void history_overwrite(const void *start, size_t bytes) {
 }
 
 holders history_new_carrier(void) {
-    holders unused = ~(carriers | HOLDERS_LANES);
+    holders unused = ~(carriers | HOLDERS_LANES | HOLDERS_FENCES);
     if (unused == 0) {
-        model_give_up("lanes may still acquire more than %u releases", 32 - MODEL_MAX_LANES);
+        model_give_up("lanes may still acquire more than %u releases", 31 - MODEL_MAX_LANES);
     }
     holders carrier = 1U << __builtin_ctz(unused);
     carriers |= carrier;

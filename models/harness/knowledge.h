@@ -6,10 +6,11 @@
 
 #include "harness/model.h"
 
-/* A bit for each lane, and then one for each carrier. */
+/* A bit for each lane, then one for each carrier, and last one that all fences share. */
 typedef uint32_t holders;
 
 #define HOLDERS_LANES ((1U << MODEL_MAX_LANES) - 1)
+#define HOLDERS_FENCES (1U << 31)
 
 /* Whatever any of `from` knows, `add` learns and `drop` forgets. */
 typedef struct transfer {

@@ -19,6 +19,8 @@ typedef enum lane_action {
     LANE_EXCHANGE,
     LANE_COMPARE_SWAP,
     LANE_AWAIT_CHANGE,
+    LANE_FENCE,
+    LANE_PAUSE,
     LANE_BARRIER,
     LANE_TAKE,
     LANE_CHOOSE,
@@ -33,6 +35,8 @@ typedef enum lane_order {
     LANE_ACQUIRE,
     LANE_RELEASE,
     LANE_ACQ_REL,
+    /* Relaxed, on the newest value, and within the lane's last step: no other lane comes between. */
+    LANE_JOINED,
 } lane_order;
 
 typedef void lane_observer(void *subject);
@@ -63,6 +67,21 @@ LANE_INLINE uint32_t lane_control(lane_action action, uint32_t count, lane_obser
     uint32_t answer = lane_call_control(action, count, observer, subject);
     lane_scrub();
     return answer;
+}
+
+/* Sequentially consistent: the lane hears of all that any lane knew at an earlier fence. */
+LANE_INLINE void lane_fence(void) {
+    lane_control(LANE_FENCE, 0, 0, 0);
+}
+
+/* For a loop that polls. Waits until some lane has written since this one's last pause. */
+LANE_INLINE void lane_pause(void) {
+    lane_control(LANE_PAUSE, 0, 0, 0);
+}
+
+/* Ends the lane where it stands. */
+LANE_INLINE void lane_stop(void) {
+    lane_control(LANE_FINISH, 0, 0, 0);
 }
 
 /* Waits for all lanes, and orders every access before it ahead of every access after it. */

@@ -18,6 +18,7 @@ typedef struct model_program {
     void (*lane)(uint32_t number);
     void (*after_step)(void); /* or null */
     void (*at_end)(void);     /* once every lane has returned; or null */
+    void (*at_rest)(void);    /* once each has returned or paused for good; or null: a deadlock */
 } model_program;
 
 /* A bound, such as LANES, is a set of numbers up to 255, written like "0-2,5". */
@@ -45,6 +46,12 @@ void model_start(model_program started);
 /* Checks a property. The message says what went wrong. */
 void model_require(const char *property, bool holds, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+
+/* The lane that an observer is running for. */
+uint32_t model_observed_lane(void);
+
+/* Leaves out the current step, and all that would follow it, unless `holds`. For observers. */
+void model_assume(bool holds);
 
 /* Counts a visit to a case that the search is meant to cover, if `visited`. */
 void model_cover(const char *name, bool visited);

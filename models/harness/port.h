@@ -9,6 +9,8 @@
 #undef LW_CORE
 #define LW_CORE LANE_INLINE
 
+#define LW_WARP_PORT_HEADER "harness/warp_port.h"
+
 #define LW_REQUIRE(condition)                                                                      \
     ((condition) ? (void)0 : lane_call_unmet(__FILE__ ":" LANE_TEXT(__LINE__) ": `" #condition "`"))
 #define LANE_TEXT(macro) LANE_QUOTE(macro)

@@ -18,6 +18,7 @@ uint32_t search_lanes;
 
 static model_program program;
 
+static bool left_out;
 static uint32_t resumes;
 static uint64_t steps_taken;
 /* The states that led here. The search is depth first, so each is the last saved at its depth. */
@@ -47,9 +48,27 @@ static void observe(uint32_t lane, const lane_request *request) {
     memory_ghosts_written();
 }
 
-/* Runs the loaded lane up to a request that is not an observation. */
+uint32_t model_observed_lane(void) {
+    return trace_observed;
+}
+
+void model_assume(bool holds) {
+    left_out = left_out || !holds;
+}
+
+static uint64_t perform(uint32_t lane, const lane_request *request, uint32_t option) {
+    if (request->action == LANE_FENCE) {
+        access_fence(lane);
+        return 0;
+    }
+    uint64_t met = access_perform(lane, request, option);
+    search_state.up_to_date = access_has_written() ? 0 : search_state.up_to_date;
+    return met;
+}
+
+/* Runs the loaded lane up to a request that takes a step of its own. */
 static void run_loaded(uint32_t lane, uint64_t answer) {
-    while (!verdict_failed) {
+    while (!verdict_failed && !left_out) {
         if (++resumes > MAX_RESUMES_IN_A_STEP) {
             model_give_up("lane %u keeps running without a port access", lane);
         }
@@ -57,11 +76,14 @@ static void run_loaded(uint32_t lane, uint64_t answer) {
         coroutine_resume(answer);
         access_end_run(lane);
         review_request(lane, &coroutine_request);
-        if (coroutine_request.action != LANE_OBSERVE) {
+        if (coroutine_request.action == LANE_OBSERVE) {
+            observe(lane, &coroutine_request);
+        } else if (access_joins_step(&coroutine_request)) {
+            answer = perform(lane, &coroutine_request, 0);
+        } else {
             search_state.stacks[lane] = coroutine_save();
             break;
         }
-        observe(lane, &coroutine_request);
     }
     races_report();
 }
@@ -109,6 +131,10 @@ static uint32_t options_of(uint32_t lane) {
     case LANE_BARRIER:
     case LANE_FINISH:
         return 0;
+    case LANE_FENCE:
+        return 1;
+    case LANE_PAUSE:
+        return (search_state.up_to_date & holder_of(lane)) == 0;
     case LANE_TAKE:
         return (uint32_t)__builtin_popcount(items_left(request));
     case LANE_CHOOSE:
@@ -153,10 +179,14 @@ static void check_state(void) {
     if (offer_options()) {
         return;
     }
-    if (lanes_at(LANE_FINISH) < search_lanes) {
+    if (lanes_at(LANE_FINISH) == search_lanes) {
+        if (program.at_end != NULL) {
+            program.at_end();
+        }
+    } else if (program.at_rest && lanes_at(LANE_FINISH) + lanes_at(LANE_PAUSE) == search_lanes) {
+        program.at_rest();
+    } else {
         report_deadlock();
-    } else if (program.at_end != NULL) {
-        program.at_end();
     }
 }
 
@@ -187,8 +217,20 @@ static holders idle_lanes(void) {
     return idle;
 }
 
+/* All steps that are left out lead to one state, in which nothing can happen. */
+static void leave_out_step(void) {
+    memory_save();
+    search_state = (search_vector){.scenario = search_state.scenario, .violated = verdict_failed};
+    left_out = false;
+    resumes = 0;
+}
+
 static void finish_step(void) {
-    while (!verdict_failed && make_forced_move()) {
+    while (!verdict_failed && !left_out && make_forced_move()) {
+    }
+    if (left_out) {
+        leave_out_step();
+        return;
     }
     if (!verdict_failed) {
         access_settle(idle_lanes());
@@ -222,8 +264,11 @@ void search_step(uint32_t lane, uint32_t option) {
     } else if (request->action == LANE_CHOOSE) {
         trace_line(lane, request->caller, "chooses %u", option);
         run(lane, option);
+    } else if (request->action == LANE_PAUSE) {
+        search_state.up_to_date |= (uint8_t)holder_of(lane);
+        run(lane, 0);
     } else {
-        run(lane, access_perform(lane, request, option));
+        run(lane, perform(lane, request, option));
     }
     finish_step();
 }

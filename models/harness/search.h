@@ -11,7 +11,8 @@ typedef struct search_vector {
     uint32_t stacks[MODEL_MAX_LANES];
     access_state accesses;
     uint16_t items_taken;
-    uint16_t violated;
+    uint8_t violated;
+    uint8_t up_to_date;               /* lanes that have paused since the last write */
     uint8_t options[MODEL_MAX_LANES]; /* the steps open to each lane */
 } search_vector;
 

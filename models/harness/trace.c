@@ -57,7 +57,7 @@ void trace_port_access(uint32_t lane, const lane_request *request, uint64_t befo
                        const uint64_t *after, bool old) {
     static const char *const actions[] = {"load",      "store",    "fetch_add",    "fetch_or",
                                           "fetch_max", "exchange", "compare_swap", "await_change"};
-    static const char *const orders[] = {"", " (acquire)", " (release)", " (acq_rel)"};
+    static const char *const orders[] = {"", " (acquire)", " (release)", " (acq_rel)", " (too)"};
     char written[32] = "";
     char remark[64] = "";
     if (after != NULL) {

@@ -104,9 +104,14 @@ class Execution:
                 return False
         if not weak:
             return acyclic(self.program_order() | self.communication())
-        if not acyclic(self.program_order() | self.reads_from()):
+        fences = [index for index, step in enumerate(self.steps) if step.action == "fence"]
+        orders = (set(zip(order, order[1:], strict=False)) for order in permutations(fences))
+        return any(map(self.allowed_with, orders))
+
+    def allowed_with(self, fence_order: Edges) -> bool:
+        if not acyclic(self.program_order() | self.reads_from() | fence_order):
             return False
-        causality = closure(self.program_order() | self.synchronisation())
+        causality = closure(self.program_order() | self.synchronisation() | fence_order)
         return not any((b, a) in causality for a, b in closure(self.communication()))
 
     def outcome(self) -> Outcome:
@@ -119,14 +124,15 @@ def with_chains(steps: list[Step], chains: dict[str, tuple[int, ...]]) -> Iterat
     choices = {}
     for index, step in enumerate(steps):
         chain = (None, *chains[step.word])
-        if step.action != "store":
+        if step.action not in ("store", "fence"):
             choices[index] = (chain[chain.index(index) - 1],) if index in chain else chain
     for sources in product(*choices.values()):
         yield Execution(steps, chains, dict(zip(choices, sources, strict=True)))
 
 
 def executions(steps: list[Step]) -> Iterator[Execution]:
-    may_write = [{"load": [False], "swap": [False, True]}.get(s.action, [True]) for s in steps]
+    choices = {"load": [False], "fence": [False], "swap": [False, True]}
+    may_write = [choices.get(step.action, [True]) for step in steps]
     for writes in product(*may_write):
         by_word = [[i for i, s in enumerate(steps) if writes[i] and s.word == w] for w in WORDS]
         for chains in product(*map(permutations, by_word)):

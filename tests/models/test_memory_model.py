@@ -47,6 +47,15 @@ KNOWN = {
         (1, 0, 1, 0),
         True,
     ),
+    "a fence on both sides": ("store x 1; fence; store y 1 | load y; fence; load x", (1, 0), False),
+    "a fence on one side": ("store x 1; fence; store y 1 | load y; load x", (1, 0), True),
+    "fences drain stores": ("store x 1; fence; load y | store y 1; fence; load x", (0, 0), False),
+    "one fence does not": ("store x 1; fence; load y | store y 1; load x", (0, 0), True),
+    "fences make readers agree": (
+        "store x 1 | store y 1 | load x; fence; load y | load y; fence; load x",
+        (1, 0, 1, 0),
+        False,
+    ),
     # PTX allows this one. The manual lists it as not modelled.
     "load buffering": ("load x; store y 1 | load y; store x 1", (1, 1), False),
 }
@@ -105,7 +114,15 @@ def random_program(chance):
     return " | ".join(lanes)
 
 
+def fenced_program(chance):
+    def access():
+        return f"{chance.choice(['load', 'store'])} {chance.choice('xy')} {chance.randint(1, 3)}"
+
+    return " | ".join(f"{access()}; fence; {access()}" for _ in range(chance.choice([2, 3])))
+
+
 RANDOM = [random_program(random.Random(seed)) for seed in range(200)]
+RANDOM += [fenced_program(random.Random(seed)) for seed in range(30)]
 
 
 @pytest.fixture(scope="module")

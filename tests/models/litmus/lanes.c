@@ -15,6 +15,8 @@ void litmus_run(uint32_t lane) {
         const litmus_step *step = &own->steps[index];
         if (step->action == LANE_BARRIER) {
             lane_barrier();
+        } else if (step->action == LANE_FENCE) {
+            lane_fence();
         } else if (step->action == LANE_STORE) {
             perform(step);
         } else {

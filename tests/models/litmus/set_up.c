@@ -11,8 +11,8 @@ static void print_outcome(void) {
     for (uint32_t lane = 0; lane < MODEL_MAX_LANES; lane++) {
         const litmus_lane *own = &litmus_programs[litmus_number][lane];
         for (uint32_t index = 0; index < own->count; index++) {
-            if (own->steps[index].action != LANE_STORE &&
-                own->steps[index].action != LANE_BARRIER) {
+            lane_action action = own->steps[index].action;
+            if (action != LANE_STORE && action != LANE_BARRIER && action != LANE_FENCE) {
                 printf(" %u", litmus->results[lane][index]);
             }
         }
