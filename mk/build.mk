@@ -31,7 +31,8 @@ FORMATS := $(BUILD)/libformats.a
 # For the command alone, so that a program that links the library needs no JSON.
 PREDICTOR := $(BUILD)/libpredict.a
 PREDICTOR_LIBS := -ljansson -lstdc++ -ldl
-EXAMPLES := $(addprefix $(BUILD)/examples/,binary-trees hash-trie differentiate)
+HEAP_EXAMPLES := binary-trees hash-trie differentiate
+EXAMPLES := $(addprefix $(BUILD)/examples/,$(HEAP_EXAMPLES) wide-queue)
 PRODUCTS := $(BUILD)/lanewise $(LIBRARY) $(EXAMPLES)
 
 .PHONY: all
@@ -66,7 +67,8 @@ $(BUILD)/obj/src/cost/card.c.o tidy/src/cost/card.c: $(KNOWN_CARDS)
 compile-core:
 	$(COMPILE_C) -fsyntax-only $(addprefix -include ,$(wildcard src/core/*.h)) -x c /dev/null
 
-$(LIBRARY): $(call objects,src/runtime/* src/cost/* src/heap/* src/permute/* kernels/*)
+$(LIBRARY): $(call objects,src/runtime/* src/cost/* src/heap/* src/permute/* src/waitfree/* \
+	kernels/*)
 $(FORMATS): $(call objects,src/formats/*)
 $(PREDICTOR): $(call objects,src/predict/*/*)
 $(BUILD)/%.a:

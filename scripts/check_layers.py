@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-PARTS = {"heap", "permute"}
+PARTS = {"heap", "permute", "waitfree"}
 BASE = {"core", "runtime"}
 MAY_INCLUDE = {
     "core": {"core"},
@@ -16,6 +16,7 @@ MAY_INCLUDE = {
     "cli": BASE | PARTS | {"cost", "formats", "predict", "cli"},
 } | {part: BASE | {"cost", part} for part in PARTS}
 DEVICE_HEADERS = {"warp": "core", "permute": "permute", "permute_moves": "permute"}
+DEVICE_HEADERS |= {"waitfree": "waitfree"}
 FREESTANDING = {"stdbool.h", "stdint.h"}
 
 INCLUDE = re.compile(r'\s*#\s*include\s*[<"](.+)[>"]')

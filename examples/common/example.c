@@ -25,19 +25,23 @@ void *zeros(size_t count, size_t size) {
     return memory;
 }
 
-lw_heap *open_heap(int argc, char **argv, uint64_t bytes) {
+lw_device wanted_device(int argc, char **argv) {
     const char *names[] = {
         [LW_DEVICE_AUTO] = "auto", [LW_DEVICE_GPU] = "gpu", [LW_DEVICE_HOST] = "host"};
     for (int device = 0; device < 3; device++) {
         if (argc == 1 || (argc == 2 && strcmp(argv[1], names[device]) == 0)) {
-            lw_heap *heap = NULL;
-            lw_heap_options options = {.bytes = bytes, .device = (lw_device)device};
-            CHECK(lw_heap_create(&options, &heap, &error));
-            return heap;
+            return (lw_device)device;
         }
     }
     (void)fprintf(stderr, "usage: %s [auto|gpu|host]\n", argv[0]);
     exit(2);
+}
+
+lw_heap *open_heap(int argc, char **argv, uint64_t bytes) {
+    lw_heap *heap = NULL;
+    lw_heap_options options = {.bytes = bytes, .device = wanted_device(argc, argv)};
+    CHECK(lw_heap_create(&options, &heap, &error));
+    return heap;
 }
 
 void close_heap(lw_heap *heap) {

@@ -19,7 +19,9 @@ void expect(bool holds, const char *what);
 /* calloc, which ends the program if it fails. */
 void *zeros(size_t count, size_t size);
 
-/* A heap on the device that the command line names: [auto|gpu|host]. */
+/* The device that the command line names: [auto|gpu|host]. */
+lw_device wanted_device(int argc, char **argv);
+/* A heap on that device. */
 lw_heap *open_heap(int argc, char **argv, uint64_t bytes);
 /* Verifies the heap, prints what it has done, and destroys it. */
 void close_heap(lw_heap *heap);

@@ -3,6 +3,7 @@
 #define TESTS_LINKING_HALF_H
 
 #include <lanewise/heap.h>
+#include <lanewise/waitfree.h>
 
 enum {
     HALF = 100
