@@ -46,6 +46,8 @@ void lw_prefetch(const uint32_t *word);
 void lw_require(bool condition);
 #define LW_REQUIRE(condition) lw_require(condition)
 
+#define LW_WARP_PORT_HEADER "proofs/port/warp.h"
+
 /* Without a contract from port/, a proof that reaches one of these fails. */
 uint32_t lw_load_relaxed_device(const uint32_t *word);
 uint32_t lw_fetch_or_relaxed_device(uint32_t *word, uint32_t bits);

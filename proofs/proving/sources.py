@@ -17,7 +17,7 @@ PROVED = [
 ]
 LEMMAS = "lemmas"
 # What Frama-C reads for each part of the library. A header that two read belongs to the first.
-PARTS = {"heap": "proofs/core.c", "permute": "proofs/permute.c"}
+PARTS = {"heap": "proofs/core.c", "permute": "proofs/permute.c", "waitfree": "proofs/waitfree.c"}
 
 # Z3 on plain goals is by far the quicker at frames and quantifiers, and cvc5 at remainders, bits
 # and recursion. Each file gets the better one first, since a failed attempt costs all its steps.
@@ -85,17 +85,22 @@ def part_of(path: Path) -> str:
     raise ProofError(f"no file of proofs/parts includes {path.relative_to(ROOT)}")
 
 
+def lemmas(path: Path) -> list[str]:
+    return re.findall(r"\blemma (\w+)[:{]", path.read_text())
+
+
 def borrowed_lemmas(part: str) -> list[str]:
     """The lemmas that a part reads, and an earlier part proves."""
     borrowed = [path for path in PROVED if path in headers(part) and part_of(path) != part]
-    return [
-        name for path in borrowed for name in re.findall(r"\blemma (\w+)[:{]", path.read_text())
-    ]
+    return [name for path in borrowed for name in lemmas(path)]
 
 
 def groups(parts: list[str], wanted: set[str]) -> list[Group]:
     """The groups of the wanted functions of these parts, or of all if none is named."""
-    everything = [Group(part, f"{part}/{LEMMAS}", ["lemma"]) for part in PARTS]
+    with_lemmas = {part_of(path) for path in filter(lemmas, PROVED)}
+    everything = [
+        Group(part, f"{part}/{LEMMAS}", ["lemma"]) for part in PARTS if part in with_lemmas
+    ]
     for path in filter(contracts, PROVED):
         everything.append(Group(part_of(path), f"{path.parent.name}/{path.stem}", contracts(path)))
     everything = [group for group in everything if group.part in parts]
