@@ -6,5 +6,6 @@ int collect_command(int argc, char **argv);
 int permute_command(int argc, char **argv);
 int predict_command(int argc, char **argv);
 int compare_command(int argc, char **argv);
+int litmus_command(int argc, char **argv);
 
 #endif

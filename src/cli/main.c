@@ -15,6 +15,7 @@ static const struct {
     {"permute", permute_command, "reorder a .npy array along its first axis, by a planned route"},
     {"predict", predict_command, "count a CUDA kernel's sectors and bank conflicts without a GPU"},
     {"compare", compare_command, "show a prediction beside the profiler's counters"},
+    {"litmus", litmus_command, "measure whether a warp's store is one indivisible assignment"},
 };
 
 #define COMMAND_COUNT (sizeof COMMANDS / sizeof COMMANDS[0])
