@@ -10,6 +10,7 @@ SANITIZE_FLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 UNIT_TESTS := $(basename $(wildcard tests/*/test_*.c))
 HEAP_TESTS := $(filter tests/heap/%,$(UNIT_TESTS))
 PERMUTE_TESTS := $(filter tests/permute/%,$(UNIT_TESTS))
+WAITFREE_TESTS := $(filter tests/waitfree/%,$(UNIT_TESTS))
 test_support = $(call objects,tests/support/* $(filter-out $(1)/test_%,$(wildcard $(1)/*)))
 
 $(BUILD)/obj/tests/%.o: INCLUDES += -Itests
@@ -69,7 +70,9 @@ HOST_SUITES = $(addprefix $(SANITIZED)/,$(UNIT_TESTS)) \
 	'LANEWISE_BUILD=$(SANITIZED) LANEWISE_FAST_BUILD=$(BUILD) $(PYTEST) tests'
 # Without a GPU these report themselves skipped.
 GPU_UNIT_TESTS = $(addprefix $(BUILD)/,$(HEAP_TESTS) $(PERMUTE_TESTS))
-GPU_SUITES = $(foreach test,$(GPU_UNIT_TESTS),'LANEWISE_DEVICE=gpu $(test)') \
+# Their processes race on shared memory on purpose, so racecheck has nothing to tell.
+RACING_TESTS = $(addprefix $(BUILD)/,$(WAITFREE_TESTS))
+GPU_SUITES = $(foreach test,$(GPU_UNIT_TESTS) $(RACING_TESTS),'LANEWISE_DEVICE=gpu $(test)') \
 	'LANEWISE_DEVICE=gpu LANEWISE_BUILD=$(BUILD) $(PYTEST) -m on_device tests'
 CHECKED_GPU_SUITES = $(foreach test,$(HEAP_TESTS),'LANEWISE_DEVICE=gpu $(CHECKED_BUILD)/$(test)') \
 	'LANEWISE_DEVICE=gpu LANEWISE_BUILD=$(CHECKED_BUILD) $(PYTEST) tests/checked'
@@ -84,4 +87,5 @@ test-gpu: | $(filter setup,$(MAKECMDGOALS)) ## test on the GPU: plain, checked, 
 	@$(SUBMAKE) -s test-programs checked-programs
 	@tests/run.sh $(GPU_SUITES) $(CHECKED_GPU_SUITES) \
 		'tests/sanitize_gpu.sh $(filter-out %/test_large,$(GPU_UNIT_TESTS))' \
+		'TOOLS="memcheck synccheck" tests/sanitize_gpu.sh $(RACING_TESTS)' \
 		'tests/wavefronts/count_wavefronts.sh $(WAVEFRONTS)'

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs each test program on the GPU under compute-sanitizer's tools, and prints TAP.
+# Runs each test program on the GPU under compute-sanitizer's tools, or those in TOOLS, and prints TAP.
 set -u
 export LANEWISE_DEVICE=gpu LANEWISE_LIGHT=1 CMOCKA_MESSAGE_OUTPUT=TAP
 
@@ -27,7 +27,7 @@ for program in "$@"; do
         continue
     fi
     # Side by side, since racecheck spends its time on the host.
-    for tool in memcheck racecheck synccheck; do
+    for tool in ${TOOLS:-memcheck racecheck synccheck}; do
         sanitize "$tool" "$program" &
     done
     wait

@@ -9,7 +9,7 @@ import pytest
 
 REPOSITORY = Path(__file__).resolve().parents[2]
 pytestmark = pytest.mark.on_device
-EXAMPLES = ["binary-trees", "hash-trie", "differentiate"]
+EXAMPLES = ["binary-trees", "hash-trie", "differentiate", "wide-queue"]
 
 
 def output_of(*command, **options):
@@ -51,6 +51,11 @@ def test_derivatives_are_right_and_their_terms_are_shared_and_die(build, device)
     assert int(held) > 1000 and int(left) == 0
 
 
+def test_the_wide_queue_passes_each_item_once_and_in_order(build, device):
+    report = output_of(build / "examples/wide-queue", device).lower()
+    assert report.startswith("8000 items of 3 words") and report.endswith(f"on the {device}\n")
+
+
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_an_example_refuses_an_unknown_device(build, name):
     done = subprocess.run([build / "examples" / name, "tpu"], capture_output=True, text=True)
@@ -89,7 +94,10 @@ def manual(fast_build, tmp_path):
     return read
 
 
-@pytest.mark.parametrize("page, name", [("README.md", "lists"), ("docs/permute.md", "shuffle")])
+@pytest.mark.parametrize(
+    "page, name",
+    [("README.md", "lists"), ("docs/permute.md", "shuffle"), ("docs/waitfree.md", "range")],
+)
 def test_a_manual_program_builds_as_shown_and_runs_on_a_gpu(manual, device, tmp_path, page, name):
     text = manual(page, name)
     command, expected = re.search(rf"\$ (nvcc .*) && \./{name}\n(.*\n)", text).groups()
