@@ -1,12 +1,12 @@
 # Benchmarks. Each checks its results, then writes $(RESULTS)/PART.csv and PART-metrics.csv.
 RESULTS ?= paper/results
-BENCH_PARTS := heap permute
+BENCH_PARTS := heap permute waitfree
 BENCHMARKS := $(if $(NVCC),$(addprefix $(BUILD)/bench/,$(BENCH_PARTS)))
 
 $(BUILD)/obj/bench/%.o: INCLUDES += -Ibench
 $(BUILD)/obj/bench/permute/%.o: COMPILE_CUDA += --extended-lambda
 $(BUILD)/bench/heap: LIBS += -lgc
-$(BUILD)/bench/heap: $(filter-out %/main.c.o,$(call objects,examples/*/*))
+$(BUILD)/bench/heap: $(filter-out %/main.c.o,$(call objects,$(HEAP_EXAMPLES:%=examples/%/*) examples/common/*))
 .SECONDEXPANSION:
 $(BENCHMARKS): $$(call objects,bench/common/* bench/$$(@F)/*) $(FORMATS) $(LIBRARY)
 	@mkdir -p $(@D)
