@@ -60,10 +60,11 @@ void small_object_make(bool with_operations) {
     self.claim = port_words("claim", 1, word);
     self.announcements = port_words("announcements", announced, word);
     self.records = port_words("records", LW_BUFFERS((size_t)self.deciders), record * word);
-    /* With fewer lanes than processes, they are spread over both groups. */
+    /* With fewer lanes than processes, they are spread over both groups, or fill the first. */
+    uint32_t spread = model_bound_or_zero("TOGETHER") != 0 ? model_lanes() : self.processes;
     for (uint32_t lane = 0; lane < model_lanes(); lane++) {
         small_processes[lane] = self;
-        small_processes[lane].number = lane * self.processes / model_lanes();
+        small_processes[lane].number = lane * spread / model_lanes();
     }
     most_steps = model_bound_or_zero("STEPS");
     steps = model_allocate(MODEL_GHOST, "steps", MODEL_MAX_LANES, sizeof *steps);
