@@ -14,11 +14,11 @@ typedef enum model_memory {
     MODEL_GHOST,    /* part of the state, but only observers touch it */
 } model_memory;
 
+/* Users' models fill this by position, so another field would break their build. */
 typedef struct model_program {
     void (*lane)(uint32_t number);
     void (*after_step)(void); /* or null */
     void (*at_end)(void);     /* once every lane has returned; or null */
-    void (*at_rest)(void);    /* once each has returned or paused for good; or null: a deadlock */
 } model_program;
 
 /* A bound, such as LANES, is a set of numbers up to 255, written like "0-2,5". */
@@ -42,6 +42,10 @@ void model_port_only(const void *start, size_t bytes);
 
 /* Ends the set-up, and runs each of LANES lanes to its first request. */
 void model_start(model_program started);
+
+/* The same for lanes that may poll for ever. It is no deadlock if each has returned or paused for
+   good, and `at_end` runs then too. */
+void model_start_serving(model_program started);
 
 /* Checks a property. The message says what went wrong. */
 void model_require(const char *property, bool holds, const char *format, ...)

@@ -17,6 +17,7 @@ uint32_t search_depth;
 uint32_t search_lanes;
 
 static model_program program;
+static bool lanes_serve;
 
 static bool left_out;
 static uint32_t resumes;
@@ -179,14 +180,10 @@ static void check_state(void) {
     if (offer_options()) {
         return;
     }
-    if (lanes_at(LANE_FINISH) == search_lanes) {
-        if (program.at_end != NULL) {
-            program.at_end();
-        }
-    } else if (program.at_rest && lanes_at(LANE_FINISH) + lanes_at(LANE_PAUSE) == search_lanes) {
-        program.at_rest();
-    } else {
+    if (lanes_at(LANE_FINISH) + (lanes_serve ? lanes_at(LANE_PAUSE) : 0) < search_lanes) {
         report_deadlock();
+    } else if (program.at_end != NULL) {
+        program.at_end();
     }
 }
 
@@ -310,17 +307,26 @@ bool search_begin(bool replaying) {
     return true;
 }
 
-void model_start(model_program started) {
+static void start(model_program started, bool serving) {
     verdict_declare("no_data_race");
     verdict_declare("in_bounds");
     verdict_declare("preconditions_hold");
     verdict_declare("no_deadlock");
     verdict_declare("no_livelock");
     program = started;
+    lanes_serve = serving;
     memory_freeze();
     for (uint32_t lane = 0; lane < search_lanes; lane++) {
         coroutine_create(program.lane);
         run_loaded(lane, lane);
     }
     finish_step();
+}
+
+void model_start(model_program started) {
+    start(started, false);
+}
+
+void model_start_serving(model_program started) {
+    start(started, true);
 }

@@ -135,6 +135,5 @@ void rmw_start(unsigned last, unsigned others) {
         model_give_up("a lane has at most %u operations", MAX_OPERATIONS / lane_count);
     }
     ghost = model_allocate(MODEL_GHOST, "ghost", 1, sizeof *ghost);
-    model_start(
-        (model_program){.lane = rmw_lane, .at_end = check_progress, .at_rest = check_progress});
+    model_start_serving((model_program){.lane = rmw_lane, .at_end = check_progress});
 }

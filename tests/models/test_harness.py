@@ -177,3 +177,41 @@ def test_bad_usage_exits_2(model, argument):
     done = check(model, argument)
     assert done.returncode == 2
     assert done.stderr.startswith("check: ")
+
+
+def test_a_program_may_be_given_by_position(model):
+    edit(model / "set_up.c", ".lane = ticket_lock_lane, .at_end =", "ticket_lock_lane, NULL,")
+    done = check(model, "LANES=2")
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert re.search(r"no_lost_update .* holds", done.stdout)
+
+
+@pytest.mark.parametrize(
+    ("start", "counted", "verdict"),
+    [
+        ("model_start", "counter++", "no_deadlock VIOLATED"),
+        ("model_start_serving", "counter++", " holds "),
+        ("model_start_serving", "counter = 1", "no_lost_update VIOLATED"),
+    ],
+)
+def test_only_serving_lanes_may_pause_for_good(model, start, counted, verdict):
+    (model / "checks.toml").write_text(SEARCH)
+    edit(model / "set_up.c", "model_start(", f"{start}(")
+    edit(model / "lanes.c", "counter++", counted)
+    edit(model / "lanes.c", "await_change(&lock->serving, seen);", "lane_pause();")
+    edit(model / "lanes.c", "leave(ticket);", "leave(ticket); await_change(&lock->next, 0);")
+    edit(model / "lanes.c", "    }\n}\n", "    }\n    for (;;) lane_pause();\n}\n")
+    assert verdict in check(model, "--tap").stdout
+
+
+@pytest.mark.parametrize(
+    ("assumed", "verdict"), [("*inside == 0", " holds "), ("true", "no_lost_update VIOLATED")]
+)
+def test_an_assumption_leaves_out_only_the_runs_that_break_it(model, assumed, verdict):
+    """Without the lock, an update is lost only in a run that has two lanes inside."""
+    (model / "checks.toml").write_text(SEARCH)
+    edit(model / "lanes.c", "!= ticket;", "> 2;")
+    edit(model / "lanes.c", "lock->counter++;", "uint32_t before = lock->counter;")
+    edit(model / "lanes.c", "leave(ticket);", "lock->counter = before + 1; leave(ticket);")
+    edit(model / "set_up.c", 'model_note("enters");', f"model_assume({assumed});")
+    assert verdict in check(model, "--tap", "--property=no_lost_update").stdout
