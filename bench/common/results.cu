@@ -85,18 +85,14 @@ void results::at_least(const std::string &name, const std::string &metric, doubl
     target(name, metric, value, "at least", limit, value >= limit);
 }
 
-static void write_file(const std::string &path, const std::string &text) {
-    auto put = [](FILE *file, const void *characters, lw_error *) {
-        fputs((const char *)characters, file);
-        return LW_OK;
-    };
-    REQUIRE_OK(lw_write_file(path.c_str(), put, text.c_str(), &error));
+void results::write_file(const std::string &ending, const std::string &rows) const {
+    if (!folder.empty()) {
+        REQUIRE_OK(lw_write_text((folder + "/" + part + ending).c_str(), rows.c_str(), &error));
+    }
 }
 
 void results::write() const {
     require(!medians.empty(), "no case and variant has the names given");
-    if (!folder.empty()) {
-        write_file(folder + "/" + part + ".csv", time_rows);
-        write_file(folder + "/" + part + "-metrics.csv", metric_rows);
-    }
+    write_file(".csv", time_rows);
+    write_file("-metrics.csv", metric_rows);
 }

@@ -29,6 +29,8 @@ class results {
 
     /* Writes PART.csv and PART-metrics.csv, if --out was given. */
     void write() const;
+    /* Likewise PART followed by `ending`. */
+    void write_file(const std::string &ending, const std::string &rows) const;
 
   private:
     void target(const std::string &name, const std::string &metric, double value,

@@ -1,5 +1,6 @@
 #include "cli/compare.h"
 
+#include "cli/card_option.h"
 #include "cli/commands.h"
 #include "cli/terminal.h"
 #include "predict/launch/files.h"
@@ -89,8 +90,7 @@ static void choose_own_card(kernel_job *job) {
     lw_card own;
     char name[sizeof own.name] = "";
     if (job->request.card_name == NULL && job->request.counters_path == NULL &&
-        lw_name_gpu(name, sizeof name, NULL) == LW_OK &&
-        lw_card_choose(name, &own, NULL) == LW_OK) {
+        lw_name_gpu(name, sizeof name, NULL) == LW_OK && choose_card(name, &own, NULL) == LW_OK) {
         job->card = own;
     }
 }

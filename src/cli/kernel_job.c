@@ -1,5 +1,6 @@
 #include "cli/kernel_job.h"
 
+#include "cli/card_option.h"
 #include "cli/options.h"
 #include "cli/terminal.h"
 #include "predict/launch/files.h"
@@ -18,7 +19,7 @@ lw_status load_kernel_job(kernel_job *job) {
     const kernel_request *request = &job->request;
     lw_error *error = &job->error;
     LW_TRY(check_output(request, error));
-    LW_TRY(lw_card_choose(request->card_name, &job->card, error));
+    LW_TRY(choose_card(request->card_name, &job->card, error));
     if (request->launch_path != NULL) {
         LW_TRY(lw_launch_file_read(request->launch_path, &job->description, error));
     } else {

@@ -16,15 +16,18 @@ uint32_t lw_resident_blocks(const lw_card *card, lw_kernel_shape shape) {
     double by_shared = ((double)card->shared_bytes + RESERVED_SHARED_BYTES) /
                        ((double)shape.shared_bytes + RESERVED_SHARED_BYTES);
     double by_warps = (double)card->resident_warps / shape.warps;
-    return (uint32_t)fmax(1, fmin(card->resident_blocks, fmin(by_shared, by_warps)));
+    double by_registers = LW_REGISTERS / fmax(1, 32.0 * shape.warps * shape.registers);
+    return (uint32_t)fmax(
+        1, fmin(fmin(card->resident_blocks, by_registers), fmin(by_shared, by_warps)));
 }
 
 lw_kernel_time lw_time_kernel(const lw_card *card, lw_kernel_shape shape, lw_kernel_load load) {
     double on_busiest = ceil(shape.blocks / card->multiprocessors);
     double ns_per_cycle = on_busiest / shape.blocks / card->cycles_per_ns;
     double waves = fmax(1, on_busiest / lw_resident_blocks(card, shape));
-    double waiting =
-        load.memory_waits * card->memory_latency_ns + load.l2_waits * card->l2_latency_ns;
+    double waiting = load.memory_waits * card->memory_latency_ns +
+                     load.l2_waits * card->l2_latency_ns +
+                     load.stalled_cycles / card->cycles_per_ns;
     lw_kernel_time time = {
         .alone_ns = {
             [LW_LIMIT_MEMORY] = lw_load_memory_ns(card, load.load),

@@ -4,10 +4,14 @@
 
 #include "cost/load.h"
 
+/* Of a multiprocessor, on every card since sm_50. */
+#define LW_REGISTERS 65536U
+
 typedef struct lw_kernel_shape {
     double blocks;
     uint32_t warps;        /* of a block */
     uint64_t shared_bytes; /* likewise */
+    uint32_t registers;    /* of a thread, or 0 if they are not known */
 } lw_kernel_shape;
 
 typedef struct lw_kernel_load {
@@ -15,6 +19,7 @@ typedef struct lw_kernel_load {
     double instructions; /* of warps */
     double memory_waits; /* how often a warp waits for memory, and for no more than the L2 */
     double l2_waits;
+    double stalled_cycles; /* that warps wait for anything else, if that is known */
 } lw_kernel_load;
 
 typedef enum lw_limit {
@@ -35,7 +40,7 @@ typedef struct lw_kernel_time {
 
 const char *lw_limit_name(lw_limit limit);
 
-/* On one multiprocessor. Registers are left out: they are only known after ptxas. */
+/* On one multiprocessor. */
 uint32_t lw_resident_blocks(const lw_card *card, lw_kernel_shape shape);
 
 /* From its first block's start to its last one's end, as a profiler times it. */

@@ -10,6 +10,12 @@
 
 #define WORD_BYTES 4U
 
+const char *lw_class_name(lw_class kind) {
+    static const char *const NAMES[] = {"uniform", "linear",      "reversed",      "shifted",
+                                        "strided", "overlapping", "data-dependent"};
+    return NAMES[kind];
+}
+
 double lw_pattern_requests(const lw_pattern *pattern) {
     double requests = 1;
     for (uint32_t index = 0; index < pattern->stride_count; index++) {

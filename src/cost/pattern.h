@@ -7,6 +7,20 @@
 
 #define LW_PATTERN_STRIDES 10U
 
+/* How the addresses of neighbouring lanes, or iterations, relate. */
+typedef enum lw_class {
+    LW_CLASS_UNIFORM,
+    LW_CLASS_LINEAR,
+    LW_CLASS_REVERSED,
+    LW_CLASS_SHIFTED,
+    LW_CLASS_STRIDED,
+    LW_CLASS_OVERLAPPING,
+    LW_CLASS_DATA_DEPENDENT,
+    LW_CLASSES,
+} lw_class;
+
+const char *lw_class_name(lw_class kind);
+
 typedef struct lw_stride {
     int64_t step; /* in bytes */
     uint64_t count;

@@ -62,3 +62,13 @@ lw_status lw_write_file(const char *path, lw_file_writer *writer, const void *co
     }
     return status;
 }
+
+static lw_status put_text(FILE *file, const void *text, lw_error *error) {
+    (void)error;
+    fputs(text, file);
+    return LW_OK;
+}
+
+lw_status lw_write_text(const char *path, const char *text, lw_error *error) {
+    return lw_write_file(path, put_text, text, error);
+}

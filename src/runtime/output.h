@@ -18,6 +18,7 @@ typedef lw_status lw_file_writer(FILE *file, const void *context, lw_error *erro
    passes on its permissions, and a symbolic link to one is followed. */
 lw_status lw_write_file(const char *path, lw_file_writer *writer, const void *context,
                         lw_error *error);
+lw_status lw_write_text(const char *path, const char *text, lw_error *error);
 
 #ifdef __cplusplus
 }

@@ -11,17 +11,6 @@
 #define LW_DEFAULT_WORK_LIMIT (UINT64_C(1) << 26)
 #define LW_COUNTED_SPACES 3U
 
-typedef enum lw_class {
-    LW_CLASS_UNIFORM,
-    LW_CLASS_LINEAR,
-    LW_CLASS_REVERSED,
-    LW_CLASS_SHIFTED,
-    LW_CLASS_STRIDED,
-    LW_CLASS_OVERLAPPING,
-    LW_CLASS_DATA_DEPENDENT,
-    LW_CLASSES,
-} lw_class;
-
 /* `high` is infinite if nothing bounds it. */
 typedef struct lw_range {
     double low;

@@ -72,9 +72,9 @@ static lw_status survey(const lw_prediction *prediction, lw_selection blocks, ui
 
 static lw_kernel_shape shape_of(const lw_prediction *prediction) {
     const lw_launch *launch = prediction->launch;
-    return (lw_kernel_shape){(double)lw_launch_blocks(launch),
-                             (lw_launch_threads(launch) + 31) / 32,
-                             prediction->program.shared_bytes + launch->shared_bytes};
+    return (lw_kernel_shape){
+        (double)lw_launch_blocks(launch), (lw_launch_threads(launch) + 31) / 32,
+        .shared_bytes = prediction->program.shared_bytes + launch->shared_bytes};
 }
 
 /* The blocks that share a multiprocessor's L1 lie a whole card apart. */

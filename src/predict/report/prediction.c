@@ -18,12 +18,6 @@ const lw_total_names LW_TOTAL_NAMES[LW_TOTALS] = {
     {"time_ns", "Time in ns"},
 };
 
-const char *lw_class_name(lw_class kind) {
-    static const char *const NAMES[] = {"uniform", "linear",      "reversed",      "shifted",
-                                        "strided", "overlapping", "data-dependent"};
-    return NAMES[kind];
-}
-
 const char *lw_space_name(lw_space space) {
     return space == LW_SPACE_GLOBAL ? "global" : space == LW_SPACE_SHARED ? "shared" : "local";
 }

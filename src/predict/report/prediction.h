@@ -69,7 +69,6 @@ lw_status lw_predict_launch(const lw_ptx_module *module, const lw_ptx_function *
                             lw_prediction *prediction, lw_error *error);
 void lw_prediction_free(lw_prediction *prediction);
 
-const char *lw_class_name(lw_class kind);
 const char *lw_space_name(lw_space space);
 const char *lw_operation_name(const lw_access *access);
 /* "sectors" or "wavefronts". */
