@@ -13,7 +13,7 @@ SUBMAKE = $(MAKE) --no-print-directory -j$(JOBS)
 # Compilers, linters and provers spend a tenth of their time on page faults without this.
 HUGE_PAGES := GLIBC_TUNABLES=glibc.malloc.hugetlb=1
 
-include mk/build.mk mk/test.mk mk/lint.mk
+include mk/build.mk mk/test.mk mk/lint.mk mk/tune.mk
 -include mk/bench.mk mutants/mutants.mk models/check.mk proofs/prove.mk
 
 .PHONY: setup run clean help

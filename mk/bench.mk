@@ -25,7 +25,7 @@ test-programs: $(BUILD)/bench/predict
 .PHONY: bench $(BENCH_PARTS:%=bench-%)
 # One after another, even under -j: each needs the GPU to itself.
 bench: | $(filter setup,$(MAKECMDGOALS)) ## run the benchmarks on the GPU, and record their figures
-	@for part in $(BENCH_PARTS) litmus predict; do $(MAKE) --no-print-directory bench-$$part || exit; done
+	@for part in $(BENCH_PARTS) litmus predict tune; do $(MAKE) --no-print-directory bench-$$part || exit; done
 
 $(BENCH_PARTS:%=bench-%): bench-%: | $(filter setup,$(MAKECMDGOALS))
 	@$(if $(NVCC),,echo 'The benchmarks need nvcc and a GPU.' >&2; exit 3)

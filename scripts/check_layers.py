@@ -13,7 +13,8 @@ MAY_INCLUDE = {
     "formats": BASE | {"formats"},
     "cost": BASE | {"cost"},
     "predict": BASE | {"cost", "formats", "predict"},
-    "cli": BASE | PARTS | {"cost", "formats", "predict", "cli"},
+    "tune": BASE | {"cost", "formats", "tune"},
+    "cli": BASE | PARTS | {"cost", "formats", "predict", "tune", "cli"},
 } | {part: BASE | {"cost", part} for part in PARTS}
 DEVICE_HEADERS = {"warp": "core", "permute": "permute", "permute_moves": "permute"}
 DEVICE_HEADERS |= {"waitfree": "waitfree"}

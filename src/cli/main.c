@@ -1,9 +1,6 @@
 #include "cli/commands.h"
 #include "cli/terminal.h"
 
-#include <errno.h>
-#include <locale.h>
-#include <signal.h>
 #include <string.h>
 
 static const struct {
@@ -15,6 +12,7 @@ static const struct {
     {"permute", permute_command, "reorder a .npy array along its first axis, by a planned route"},
     {"predict", predict_command, "count a CUDA kernel's sectors and bank conflicts without a GPU"},
     {"compare", compare_command, "show a prediction beside the profiler's counters"},
+    {"tune", tune_command, "turn a C loop nest into the kernels that the model finds fastest"},
     {"litmus", litmus_command, "measure whether a warp's store is one indivisible assignment"},
 };
 
@@ -60,15 +58,5 @@ static int dispatch(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
-    /* Decides which bytes of a file name are shown as they are. */
-    (void)setlocale(LC_CTYPE, "C.UTF-8");
-    /* A write past the file size limit then fails, and its temporary file is removed. */
-    (void)signal(SIGXFSZ, SIG_IGN);
-    int exit_status = dispatch(argc, argv);
-    if (fflush(stdout) != 0 || ferror(stdout)) {
-        lw_error error;
-        lw_set_error(&error, LW_ERROR_IO, "cannot write to standard output: %s", strerror(errno));
-        return report_failure(&error);
-    }
-    return exit_status;
+    return run_program(dispatch, argc, argv);
 }

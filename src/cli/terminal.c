@@ -2,7 +2,10 @@
 
 #include "cli/options.h"
 
+#include <errno.h>
 #include <inttypes.h>
+#include <locale.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -134,4 +137,18 @@ lw_status print_json(json_t *object, lw_error *error) {
     puts(text);
     free(text);
     return LW_OK;
+}
+
+int run_program(int (*program)(int argc, char **argv), int argc, char **argv) {
+    /* Decides which bytes of a file name are shown as they are. */
+    (void)setlocale(LC_CTYPE, "C.UTF-8");
+    /* A write past the file size limit then fails, and its temporary file is removed. */
+    (void)signal(SIGXFSZ, SIG_IGN);
+    int exit_status = program(argc, argv);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        lw_error error;
+        lw_set_error(&error, LW_ERROR_IO, "cannot write to standard output: %s", strerror(errno));
+        return report_failure(&error);
+    }
+    return exit_status;
 }

@@ -54,4 +54,7 @@ json_t *object_of(const json_member *members, size_t count);
 /* Prints and releases `object`, which is NULL if there was no memory to build it. */
 lw_status print_json(json_t *object, lw_error *error);
 
+/* What main does: sets the process up, runs `program`, and checks that its output was written. */
+int run_program(int (*program)(int argc, char **argv), int argc, char **argv);
+
 #endif
