@@ -18,11 +18,12 @@ def run(arguments: argparse.Namespace, report: Report) -> None:
     parts = [arguments.part] if arguments.part else list(PARTS)
     chosen = groups(parts, set(arguments.functions))
     frama_c = FramaC(arguments.build.resolve() / "wp")
-    audit(frama_c, sorted({group.part for group in chosen}))
+    saved = {part: frama_c.parse(part, part) for part in sorted({group.part for group in chosen})}
+    audit(frama_c, saved)
     smoke = not arguments.quick
     # Frama-C sleeps for much of the time that it waits for a prover.
-    with ThreadPoolExecutor(2 * arguments.jobs) as pool:
-        outcomes = pool.map(lambda group: frama_c.prove(group, smoke), chosen)
+    with ThreadPoolExecutor(3 * arguments.jobs) as pool:
+        outcomes = pool.map(lambda group: frama_c.prove(group, smoke, saved[group.part]), chosen)
         for group, outcome in zip(chosen, outcomes, strict=True):
             report.group(group, outcome)
     if smoke and not arguments.functions:

@@ -22,11 +22,12 @@ def code(path: Path) -> str:
     return re.sub(r"/\*(?!@).*?\*/", "", path.read_text(), flags=re.S)
 
 
-def call_graph(frama_c: FramaC, parts: list[str]) -> Calls:
+def call_graph(frama_c: FramaC, parts: dict[str, Path]) -> Calls:
     calls: Calls = defaultdict(set)
-    for part in parts:
+    for part, saved in parts.items():
         graph = frama_c.work / f"{part}-calls.dot"
-        frama_c.run(part, graph.stem, ["-cg", str(graph), "-cg-no-services"])
+        options = ["-load-module", "frama-c-callgraph", "-load", str(saved)]
+        frama_c.run(graph.stem, [*options, "-cg", str(graph), "-cg-no-services"])
         edges = re.findall(r'^\s*"?(\w+)"? -> "?(\w+)', graph.read_text(), re.M)
         if not edges:
             raise ProofError(f"no calls in {graph}")
@@ -48,7 +49,7 @@ def shipped(calls: Calls) -> set[str]:
     return found
 
 
-def audit(frama_c: FramaC, parts: list[str]) -> None:
+def audit(frama_c: FramaC, parts: dict[str, Path]) -> None:
     for path in [*PROVED, *PORT]:
         if word := re.search(r"\b(axiom|admit)\b", code(path)):
             raise ProofError(f"{path.relative_to(ROOT)} uses '{word[0]}'")
@@ -73,5 +74,6 @@ def smoke_tests_work(frama_c: FramaC) -> bool:
     clause = "requires small:"
     never = "class_granules(granules) < 0"
     header.write_text(header.read_text().replace(clause, f"{clause} {never} &&"))
-    outcome = frama_c.prove(Group("heap", "contradiction", ["lw_size_class"]), True, include)
+    group = Group("heap", "contradiction", ["lw_size_class"])
+    outcome = frama_c.prove(group, True, frama_c.parse(group.part, group.name, include))
     return "Failed" in outcome.smoke_tests.values()

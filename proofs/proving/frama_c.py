@@ -14,7 +14,7 @@ from pathlib import Path
 from .sources import PARTS, PROOFS, ROOT, Group, ProofError, borrowed_lemmas, preprocessor_flags
 
 HERE = Path(__file__).resolve().parent
-# In the units of why3.conf. No goal needs half of them.
+# In the units of why3.conf. Enough for all three of run_z3.py's searches.
 GOAL_STEPS = 600
 # A smoke test passes by running out of steps, so it may cost them all. Reading a goal takes 20.
 SMOKE_STEPS = 40
@@ -35,8 +35,6 @@ SMOKE_ONLY = [
     "-wp-no-smoke-dead-call",
     "-wp-prop=-@ensures,-@requires,-@assert,-@invariant,-@assigns,-@variant,-@terminates",
 ]
-# A larger nursery saves a quarter of Frama-C's time.
-OCAML_HEAP = "s=16M,o=300"
 
 GOAL = re.compile(r"^\[wp\] \[[^]]+\] Goal (?:typed_ref_)?(\w+)(?: : (\w+))?", re.M)
 SMOKE_TEST = re.compile(r"^\[wp\] \[(\w+)\] Smoke-test typed_ref_(\w+)", re.M)
@@ -104,17 +102,25 @@ class FramaC:
                     goal, steps = line.split(maxsplit=1)
                     tree = script([step.split() for step in steps.split(";")])
                     (work / "script" / f"{goal}.json").write_text(json.dumps(tree))
+        self.tuning = work / "runtime.cmxs"
+        source = shutil.copy(HERE / "runtime.ml", work)
+        subprocess.run(["ocamlopt", "-shared", "-o", self.tuning, source], check=True)
 
     def log(self, name: str) -> Path:
         return self.work / f"{name.replace('/', '-')}.log"
 
-    def run(
-        self, part: str, name: str, options: list[str], include: Path = ROOT / "include"
-    ) -> str:
+    def parse(self, part: str, name: str, include: Path = ROOT / "include") -> Path:
+        """Saves a part as Frama-C read it, which is far quicker to load than to read again."""
+        saved = self.work / f"{name}-parsed.sav"
         flags = shlex.join(preprocessor_flags(include))
-        command = ["frama-c", "-machdep", "x86_64", f"-cpp-extra-args={flags}", PARTS[part]]
+        options = ["-machdep", "x86_64", f"-cpp-extra-args={flags}", PARTS[part]]
+        self.run(saved.stem, [*options, "-save", str(saved)])
+        return saved
+
+    def run(self, name: str, options: list[str]) -> str:
+        modules = f"{self.tuning},frama-c-wp"
+        command = ["frama-c", "-no-autoload-plugins", "-load-module", modules]
         environment = os.environ | {"WHY3CONFIG": str(self.work / "why3.conf"), "PWD": str(ROOT)}
-        environment["OCAMLRUNPARAM"] = OCAML_HEAP
         log = self.log(name)
         with log.open("w") as output:
             status = subprocess.call(
@@ -125,32 +131,31 @@ class FramaC:
             raise ProofError("\n".join([f"Frama-C failed; see {log}", *text.splitlines()[-8:]]))
         return text
 
-    def verdicts(
-        self, group: Group, name: str, options: list[str], include: Path
-    ) -> dict[str, str]:
-        options = [*OPTIONS, "-wp-session", str(self.work), *options]
-        text = self.run(group.part, name, options, include)
+    def verdicts(self, group: Group, name: str, options: list[str], saved: Path) -> dict[str, str]:
+        # Without -then, the saved state would replace -wp-session, and no script would be found.
+        options = ["-load", str(saved), "-then", *OPTIONS, "-wp-session", str(self.work), *options]
+        text = self.run(name, options)
         verdicts = {goal: verdict or "Open" for goal, verdict in GOAL.findall(text)}
         verdicts |= {test: verdict for verdict, test in SMOKE_TEST.findall(text)}
         # Frama-C exits with 0 whatever the verdicts, so they must add up to its own total.
         passed = len(verdicts) - len(failures(verdicts))
         if (TOTAL.findall(text) or [("0", "0")]) != [(str(passed), str(len(verdicts)))]:
             raise ProofError(f"the verdicts in {self.log(name)} do not add up")
-        for warning in WARNING.findall(text):
+        for warning in WARNING.findall(self.log(saved.stem).read_text() + text):
             if not group.is_lemmas and passed == len(verdicts) and not HARMLESS.search(warning):
                 raise ProofError(warning)
         return verdicts
 
-    def prove(self, group: Group, smoke: bool, include: Path = ROOT / "include") -> Outcome:
+    def prove(self, group: Group, smoke: bool, saved: Path) -> Outcome:
         started = time.monotonic()
         functions = ["-wp-rte", "-wp-fct", ",".join(group.functions)]
         lemmas = ",-".join(["-wp-prop=@lemma", *borrowed_lemmas(group.part)])
         selection = [lemmas] if group.is_lemmas else functions
         provers = ["-wp-prover", ",".join(["script", *group.provers])]
-        goals = self.verdicts(group, group.name, [*selection, *provers], include)
+        goals = self.verdicts(group, group.name, [*selection, *provers], saved)
         tests = {}
         if smoke and not group.is_lemmas:
             options = [*functions, *SMOKE_ONLY, "-wp-prover", group.provers[0]]
-            found = self.verdicts(group, f"{group.name}-smoke", options, include)
+            found = self.verdicts(group, f"{group.name}-smoke", options, saved)
             tests = {name: verdict for name, verdict in found.items() if "_wp_smoke_" in name}
         return Outcome(goals, tests, time.monotonic() - started)
