@@ -38,6 +38,8 @@ def parse_arguments() -> argparse.Namespace:
     add("--fail-fast", action="store_true", help="stop at the first violation")
     add("--tap", action="store_true", help="print TAP in place of the table")
     add("--build", type=Path, default=Path("build/models"))
+    # A folder in which the harness's own tests share its objects. Nothing sees if they are stale.
+    add("--harness-objects", type=Path, help=argparse.SUPPRESS)
     add("--jobs", type=positive, help="searches at once; default: what cores and memory allow")
     add("--seconds", type=positive, default=3600, help="limit of each search's CPU time")
     add("--megabytes", type=positive, default=2500, help="limit of SPIN's own memory")
@@ -70,7 +72,7 @@ def check(
 ) -> Iterator[Result]:
     """Results come in the plans' order. A job only waits for jobs that started before it."""
     limits = Limits(options.seconds, options.megabytes, options.depth)
-    harness = pool.submit(compile_harness, scratch)
+    harness = pool.submit(compile_harness, (options.harness_objects or scratch).resolve())
 
     def run(builder: Future[Builder], job: Search | Twin) -> Result:
         if isinstance(job, Twin):

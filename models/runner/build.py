@@ -61,16 +61,24 @@ def apply_fault(twin: Twin, path: Path) -> None:
     path.write_text(text[:start] + twin.new + text[start + len(twin.old) :])
 
 
+def object_of(source: Path, folder: Path) -> Path:
+    return folder / f"{source.parent.name}-{source.stem}.o"
+
+
 def compile_source(source: Path, folder: Path, flags: list[str]) -> Path:
-    target = folder / f"{source.parent.name}-{source.stem}.o"
+    target = object_of(source, folder)
     options = [*COMMON_FLAGS, *C_FLAGS, *flags, *INCLUDES]
     run_tool([COMPILER, *options, "-c", str(source), "-o", str(target)], folder)
     return target
 
 
 def compile_harness(folder: Path) -> list[Path]:
+    """Compiles what the folder lacks."""
     sources = sorted((MODELS / "harness").glob("*.c"))
-    return [compile_source(source, folder, ["-O2"]) for source in sources]
+    for source in sources:
+        if not object_of(source, folder).exists():
+            compile_source(source, folder, ["-O2"])
+    return [object_of(source, folder) for source in sources]
 
 
 class Builder:
