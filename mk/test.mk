@@ -4,7 +4,8 @@ PYTHON ?= $(shell [ -x .venv/bin/python ] && echo .venv/bin/python || echo pytho
 SANITIZED := $(BUILD)/sanitized
 CHECKED_BUILD := $(BUILD)/checked
 ONE_ARCH := $(BUILD)/checked-kernels
-SANITIZE_FLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+# Reports need only line numbers, and describing variables takes a quarter of the time to compile.
+SANITIZE_FLAGS := -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
 
 # tests/PART/test_NAME.c is a cmocka program, linked with the other sources of its folder.
 UNIT_TESTS := $(basename $(wildcard tests/*/test_*.c))
@@ -35,6 +36,17 @@ $(BUILD)/linking/cuda $(BUILD)/linking/cuda-rdc: $(LINKING) tests/linking/half.h
 	@mkdir -p $(@D)
 	$(COMPILE_CUDA) $(RDC) -x cu $(LINKING) -L$(BUILD) -llanewise -lz -o $@
 
+# Where no GPU can run them, `make test` compiles the tests' kernels for one architecture.
+# They are compiled again when that changes, so `make test-gpu` gets them all.
+TEST_ARCH :=
+TEST_ARCH_HERE = $(if $(wildcard /dev/nvidiactl /dev/dxg),,$(firstword $(ARCH)))
+TEST_KERNELS := $(call objects,tests/*/*.cu) $(BUILD)/linking/cuda $(BUILD)/linking/cuda-rdc
+$(TEST_KERNELS): private GPU_CODE := $(if $(TEST_ARCH),-arch=$(TEST_ARCH),$(GPU_CODE))
+$(TEST_KERNELS): $(BUILD)/test-arch
+$(BUILD)/test-arch: FORCE
+	@mkdir -p $(@D)
+	@[[ -f $@ && $$(<$@) == '$(TEST_ARCH)' ]] || echo '$(TEST_ARCH)' >$@
+
 # Launches kernels for Nsight Compute to count their bank conflicts.
 WAVEFRONTS := $(BUILD)/tests/wavefronts/launches
 $(WAVEFRONTS): $(call test_support,tests/permute)
@@ -56,10 +68,13 @@ sanitized-programs:
 sanitized/%:
 	@$(MAKE) -s $(SANITIZED_VARIABLES) $(SANITIZED)/$*
 
-# These are built, and not run.
+# These are built, and not run. The host's code is still optimised, for the sake of GCC's warnings.
+FAST_COMPILE = $(if $(findstring Ofast-compile,$(shell $(NVCC) --help)),--Ofast-compile=max)
+ONE_ARCH_VARIABLES = BUILD=$(ONE_ARCH) CHECKED=1 ARCH=$(lastword $(ARCH)) TEST_ARCH= \
+	NVCCFLAGS='-O3 $(FAST_COMPILE)'
 ONE_ARCH_TARGETS = $(patsubst %,$(ONE_ARCH)/obj/%.o,$(wildcard kernels/*.cu tests/checked/*.cu))
 checked-kernels:
-	@$(if $(NVCC),$(MAKE) -s BUILD=$(ONE_ARCH) CHECKED=1 ARCH=$(lastword $(ARCH)) $(ONE_ARCH_TARGETS))
+	@$(if $(NVCC),$(MAKE) -s $(ONE_ARCH_VARIABLES) $(ONE_ARCH_TARGETS))
 
 checked-programs:
 	@$(MAKE) -s BUILD=$(CHECKED_BUILD) CHECKED=1 \
@@ -80,7 +95,8 @@ CHECKED_GPU_SUITES = $(foreach test,$(HEAP_TESTS),'LANEWISE_DEVICE=gpu $(CHECKED
 FORMAL_SUITES =
 
 test: | $(filter setup,$(MAKECMDGOALS)) ## lint, test under ASan and UBSan, check and prove
-	@$(HUGE_PAGES) $(SUBMAKE) -s lint test-programs sanitized-programs checked-kernels
+	@$(HUGE_PAGES) $(SUBMAKE) -s TEST_ARCH=$(TEST_ARCH_HERE) \
+		lint test-programs sanitized-programs checked-kernels
 	@tests/run.sh $(HOST_SUITES) $(GPU_SUITES) -- $(FORMAL_SUITES)
 
 test-gpu: | $(filter setup,$(MAKECMDGOALS)) ## test on the GPU: plain, checked, sanitized
