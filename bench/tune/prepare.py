@@ -14,7 +14,7 @@ from pathlib import Path
 from nests import FOLDER, Nest, Report, arguments_text, arrays_of, load_nests
 
 NO_SPACES = ["--space", "read-only"]
-NO_VECTORS = ["--vector", "1", "--layout", "given"]
+NO_VECTORS = ["--vector", "1", "--turns", "1", "--layout", "given"]
 VARIANTS = {
     "lanewise": [],
     "naive": ["--preset", "naive"],

@@ -40,9 +40,10 @@ static const char *layouts_text(writer *job) {
 static const char *options_text(writer *job, const lw_kernel *kernel, const lw_choice *choice) {
     lw_work *work = &job->work;
     const char *text =
-        lw_text(work, "map %s block %ux%ux%u points %u rows %u vector %u tile %u",
+        lw_text(work, "map %s block %ux%ux%u points %u rows %u turns %u vector %u tile %u",
                 lw_map_text(work, kernel, choice, "+"), choice->block[0], choice->block[1],
-                choice->block[2], choice->points, choice->rows, choice->vector, choice->tile);
+                choice->block[2], choice->points, choice->rows, choice->turns, choice->vector,
+                choice->tile);
     lw_arrays arrays = lw_arrays_of(work, kernel);
     LW_EACH(array, arrays) {
         lw_memory memory = choice->memories[(*array)->number];

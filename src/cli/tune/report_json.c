@@ -154,20 +154,20 @@ static void add_kernel(const reporter *job, const lw_placement *placement, uint3
     const lw_choice *choice = &placement->chosen->choice;
     const lw_estimate *estimate = &placement->chosen->estimate;
     const lw_code *code = lw_lower(job->work, kernel, &job->plan->layouts, choice);
-    json_t *object =
-        add(job, job->report, "kernels",
-            json_pack(
-                "{si si sf s[] s[] s[iii] sI sI si si si si si s[] sI si sf ss sf si sf sf}",
-                "number", number, "line", kernel->line, "launches", kernel->launches, "host_loops",
-                "map", "block", choice->block[0], choice->block[1], choice->block[2], "blocks",
-                (json_int_t)code->blocks, "lanes", (json_int_t)code->lanes, "points",
-                choice->points, "rows", choice->rows, "vector", choice->vector, "tile",
-                choice->tile, "tile_pad", choice->tile_pad, "spaces", "shared_bytes",
-                (json_int_t)code->shared_bytes, "registers", estimate->registers, "occupancy",
-                estimate->occupancy, "limit", lw_limit_name(estimate->limit), "predicted_ms",
-                estimate->ns / NS_PER_MS, "candidates", placement->candidates.count, "mapping_gain",
-                gain(lw_mapping_gain(job->search, job->plan, placement)), "vector_gain",
-                choice->vector > 1 ? gain(lw_vector_gain(job->search, job->plan, placement)) : 1));
+    json_t *object = add(
+        job, job->report, "kernels",
+        json_pack(
+            "{si si sf s[] s[] s[iii] sI sI si si si si si si s[] sI si sf ss sf si sf sf}",
+            "number", number, "line", kernel->line, "launches", kernel->launches, "host_loops",
+            "map", "block", choice->block[0], choice->block[1], choice->block[2], "blocks",
+            (json_int_t)code->blocks, "lanes", (json_int_t)code->lanes, "points", choice->points,
+            "rows", choice->rows, "turns", choice->turns, "vector", choice->vector, "tile",
+            choice->tile, "tile_pad", choice->tile_pad, "spaces", "shared_bytes",
+            (json_int_t)code->shared_bytes, "registers", estimate->registers, "occupancy",
+            estimate->occupancy, "limit", lw_limit_name(estimate->limit), "predicted_ms",
+            estimate->ns / NS_PER_MS, "candidates", placement->candidates.count, "mapping_gain",
+            gain(lw_mapping_gain(job->search, job->plan, placement)), "vector_gain",
+            choice->vector > 1 ? gain(lw_vector_gain(job->search, job->plan, placement)) : 1));
     for (uint32_t slot = 0; slot < kernel->host_depth; slot++) {
         add(job, object, "host_loops", json_string(kernel->host_loops[slot]->spelling));
     }

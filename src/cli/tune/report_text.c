@@ -118,6 +118,9 @@ static void print_kernel(const json_t *kernel) {
                flag_at(kernel, "reorders") ? ", which changes rounding; --keep-order forbids that"
                                            : "");
     }
+    if (number_at(kernel, "turns") > 1) {
+        printf("           %.0f turns of a loop share their loads\n", number_at(kernel, "turns"));
+    }
     EACH(space, kernel, "spaces") {
         print_space(space);
     }

@@ -111,7 +111,7 @@ void lw_print_reduction(lw_printer *printer, const lw_step *step) {
     const lw_reduction *reduction = step->reduction;
     const lw_code *code = printer->code;
     for (int64_t number = 0; number < code->choice.rows * code->items; number++) {
-        printer->copy = (lw_copy){number / code->items, number % code->items};
+        printer->copy = (lw_copy){number / code->items, .item = number % code->items};
         const char *value = lw_private_text(printer, reduction->scalar);
         if (step->kind == LW_STEP_COMBINE) {
             lw_print_line(

@@ -98,7 +98,7 @@ static const char *mask_text(lw_printer *printer, lw_element *const *elements, u
             LW_PUSH(printer->work, tightest, *bound);
         }
     }
-    printer->copy = (lw_copy){0, 0};
+    printer->copy = (lw_copy){0};
     return lw_bounds_text(printer, tightest);
 }
 
@@ -148,7 +148,10 @@ static void print_loop(lw_printer *printer, const lw_step *step) {
     start = lw_text(work, "int %s = %s", name, start);
     bool has_rest = step->otherwise.count > 0;
     const char *rest = lw_loop_test(printer, loop, 1);
-    const char *test = has_rest ? lw_loop_test(printer, loop, step->lane_turns) : rest;
+    const char *test =
+        has_rest
+            ? lw_loop_test(printer, loop, step->lane_turns > 0 ? step->lane_turns : step->stride)
+            : rest;
     if (has_rest) {
         lw_print_line(printer, "{");
         lw_print_line(printer, "%s;", start);

@@ -32,6 +32,7 @@ typedef struct lw_choice {
     uint32_t block[3];
     uint32_t points; /* that a thread has along x */
     uint32_t rows;   /* and along the next axis */
+    uint32_t turns;  /* of an innermost loop, that share their loads and stores */
     uint32_t vector; /* the most elements of one access */
     uint32_t tile;   /* the turns of a loop that shared tiles hold at a time, or 0 for all */
     uint32_t tile_pad;

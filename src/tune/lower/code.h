@@ -17,9 +17,11 @@ static inline int64_t lw_cut_span(const lw_cut *cut) {
     return cut->copies * cut->threads;
 }
 
-/* One of a thread's points. At the domain's edge, a loop goes through them instead. */
+/* One of a thread's points, at one of the turns that a loop takes together. At the domain's edge, a
+   loop goes through the points instead. */
 typedef struct lw_copy {
-    int64_t row, item;
+    int64_t row, item, turn;
+    uint32_t turn_slot;
 } lw_copy;
 
 /* A box of one column, in shared memory. */
@@ -123,7 +125,7 @@ typedef struct lw_code {
     lw_location *locations; /* by references' numbers */
     int64_t shared_bytes;
     bool is_divided; /* by barriers, so that no thread may leave early */
-    bool has_vectors;
+    bool has_vectors, has_turns;
     lw_steps steps;
 } lw_code;
 
@@ -131,7 +133,8 @@ lw_code *lw_lower(lw_work *work, const lw_kernel *kernel, const lw_layouts *layo
                   const lw_choice *choice);
 
 static inline int64_t lw_copy_shift(const lw_code *code, const lw_affine *affine, lw_copy copy) {
-    return copy.row * affine->of[code->row_slot] + copy.item * affine->of[code->item_slot];
+    return copy.row * affine->of[code->row_slot] + copy.item * affine->of[code->item_slot] +
+           copy.turn * affine->of[copy.turn_slot];
 }
 
 /* NULL for a reference that is accessed where it stands. */

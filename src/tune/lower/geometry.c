@@ -183,8 +183,8 @@ void lw_find_guards(lw_lowering *job) {
         firsts[slot].high -= slot < LW_MOST_DEPTH ? job->steps[slot] - 1 : 0;
     }
     LW_EACH(bound, code->each) {
-        int64_t by_row = lw_copy_shift(code, bound, (lw_copy){code->choice.rows - 1, 0});
-        int64_t by_item = lw_copy_shift(code, bound, (lw_copy){0, code->items - 1});
+        int64_t by_row = lw_copy_shift(code, bound, (lw_copy){.row = code->choice.rows - 1});
+        int64_t by_item = lw_copy_shift(code, bound, (lw_copy){.item = code->items - 1});
         lw_affine best = lw_affine_plus(*bound, lw_greatest(0, by_row) + lw_greatest(0, by_item));
         lw_affine worst = lw_affine_plus(*bound, lw_least(0, by_row) + lw_least(0, by_item));
         lw_affine block = lw_bound_for_block(code, *bound);

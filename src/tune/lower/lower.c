@@ -4,6 +4,7 @@
 /* Enough loads in flight to hide memory's latency, and few enough for the registers. */
 #define UNROLLED_TURNS 4U
 #define UNROLLED_TILE_TURNS 16U
+#define UNROLLED_COPIES 32
 
 static void lower_body(lw_lowering *job, lw_body body, lw_copies copies, lw_steps *steps);
 
@@ -42,10 +43,31 @@ static bool differs_among(const lw_lowering *job, const lw_node *node, lw_copies
            (copies.items > 1 && (slots >> code->item_slot & 1) != 0);
 }
 
+/* Makes one run, for the copies `together`, of so many turns in a row. The rest go one by one. */
+static void join_turns(lw_lowering *job, const lw_node *node, int64_t turns, lw_copies alone,
+                       lw_copies together, lw_step *step) {
+    const lw_loop *loop = node->loop;
+    bool has_rest = lw_interval_size(loop->range) % turns != 0;
+    bool starts_alike = true;
+    LW_EACH(bound, loop->bounds) {
+        uint32_t others = lw_affine_slots(bound) & ~(1U << loop->slot);
+        bool is_fixed = others == 0 || (others == 1U << LW_FIRST_SLOT(loop->slot) &&
+                                        job->code->choice.tile % turns == 0);
+        has_rest |= !is_fixed;
+        starts_alike &= is_fixed || bound->of[loop->slot] < 0;
+    }
+    if (has_rest) {
+        lower_body(job, node->body, alone, &step->otherwise);
+    }
+    job->starts[loop->slot] = loop->range.low;
+    job->steps[loop->slot] = starts_alike ? turns : 1;
+    lower_body(job, node->body, together, &step->body);
+    job->steps[loop->slot] = 1;
+}
+
 /* Each lane takes several turns in a row as one run, if the body is one. */
 static void spread_loop(lw_lowering *job, const lw_node *node, lw_copies copies, lw_step *step) {
     lw_code *code = job->code;
-    const lw_loop *loop = node->loop;
     bool is_one_run = lw_run_length(code, node->body) == node->body.count;
     step->lane_turns = code->choice.across[0] == LW_LANES && is_one_run ? code->choice.points : 1;
     step->stride = step->lane_turns * code->lanes;
@@ -53,19 +75,19 @@ static void spread_loop(lw_lowering *job, const lw_node *node, lw_copies copies,
         lower_body(job, node->body, copies, &step->body);
         return;
     }
-    bool is_fixed = lw_bounds_slots(loop->bounds) == 1U << loop->slot;
-    if (!is_fixed || lw_interval_size(loop->range) % step->lane_turns != 0) {
-        lower_body(job, node->body, copies, &step->otherwise);
-    }
-    bool starts_alike = true;
-    LW_EACH(bound, loop->bounds) {
-        starts_alike &= bound->of[loop->slot] < 0 || lw_affine_slots(bound) == 1U << loop->slot;
-    }
-    job->starts[loop->slot] = loop->range.low;
-    job->steps[loop->slot] = starts_alike ? step->lane_turns : 1;
-    copies.items = step->lane_turns;
-    lower_body(job, node->body, copies, &step->body);
-    job->steps[loop->slot] = 1;
+    lw_copies together = copies;
+    together.items = step->lane_turns;
+    join_turns(job, node, step->lane_turns, copies, together, step);
+}
+
+static void stride_loop(lw_lowering *job, const lw_node *node, lw_copies copies, lw_step *step) {
+    lw_copies together = copies;
+    together.first.turn_slot = node->loop->slot;
+    together.turns = step->stride = job->code->choice.turns;
+    step->unroll =
+        (uint32_t)lw_greatest(1, UNROLLED_COPIES / (together.turns * copies.rows * copies.items));
+    job->code->has_turns = true;
+    join_turns(job, node, step->stride, copies, together, step);
 }
 
 static void lower_node(lw_lowering *job, const lw_node *node, lw_copies copies, lw_steps *steps) {
@@ -73,8 +95,8 @@ static void lower_node(lw_lowering *job, const lw_node *node, lw_copies copies, 
     if (differs_among(job, node, copies)) {
         for (int64_t number = 0; number < copies.rows * copies.items; number++) {
             lw_copy copy = {copies.first.row + number / copies.items,
-                            copies.first.item + number % copies.items};
-            lower_node(job, node, (lw_copies){copy, 1, 1}, steps);
+                            .item = copies.first.item + number % copies.items};
+            lower_node(job, node, (lw_copies){copy, 1, 1, 1}, steps);
         }
         return;
     }
@@ -95,6 +117,10 @@ static void lower_node(lw_lowering *job, const lw_node *node, lw_copies copies, 
     }
     if (node->loop != NULL && is_top && code->lanes > 1) {
         spread_loop(job, node, copies, step);
+    } else if (node->loop != NULL && code->choice.turns > 1 && !job->is_at_edge &&
+               lw_interval_size(node->loop->range) >= code->choice.turns &&
+               lw_runs_on(code, node->body)) {
+        stride_loop(job, node, copies, step);
     } else {
         lower_body(job, node->body, copies, &step->body);
         lower_body(job, node->otherwise, copies, &step->otherwise);
@@ -130,17 +156,18 @@ static bool needs_guard(const lw_lowering *job, lw_body body) {
 static void lower_edge(const lw_lowering *job, lw_body body, lw_steps *steps) {
     lw_lowering edge = *job;
     edge.is_masked = false;
+    edge.is_at_edge = true;
     for (uint32_t slot = 0; slot < lw_inner_slot(job->code->kernel); slot++) {
         edge.steps[slot] = 1;
     }
     lw_step *step = add(&edge, steps, (lw_step){LW_STEP_EDGE, .bounds = job->code->each});
-    lower_body(&edge, body, (lw_copies){{0, 0}, 1, 1}, &step->body);
+    lower_body(&edge, body, (lw_copies){{0}, 1, 1, 1}, &step->body);
 }
 
 /* A stretch between barriers. */
 static void lower_stretch(lw_lowering *job, lw_body body, lw_steps *steps) {
     const lw_code *code = job->code;
-    lw_copies all = {{0, 0}, code->choice.rows, code->items};
+    lw_copies all = {{0}, code->choice.rows, code->items, 1};
     if (body.count == 0 || !needs_guard(job, body)) {
         lower_body(job, body, all, steps);
         return;

@@ -9,13 +9,13 @@ typedef struct lw_lowering {
     lw_code *code;
     /* Each slot's value is its start plus a multiple of its step. */
     int64_t starts[LW_SLOTS], steps[LW_SLOTS];
-    bool is_masked;
+    bool is_masked, is_at_edge;
 } lw_lowering;
 
-/* The points that code is made for: so many rows and items, from `first`. */
+/* The points that code is made for: so many rows, items and turns, from `first`. */
 typedef struct lw_copies {
     lw_copy first;
-    int64_t rows, items;
+    int64_t rows, items, turns;
 } lw_copies;
 
 /* geometry.c */
@@ -33,6 +33,8 @@ void lw_locate_refs(lw_lowering *job);
 /* runs.c: lowers the assignments at the start of `body`, or some of them, and returns how many. */
 uint32_t lw_lower_run(lw_lowering *job, lw_body body, lw_copies copies, lw_steps *steps);
 uint32_t lw_run_length(const lw_code *code, lw_body body);
+/* Whether several turns of a loop with this body are one run too. */
+bool lw_runs_on(const lw_code *code, lw_body body);
 
 lw_step *lw_add_step(lw_work *work, lw_steps *steps, lw_step fields);
 

@@ -26,24 +26,39 @@ lw_uses lw_uses_in(const lw_kernel *kernel, const lw_node *statement) {
 }
 
 /* Two addresses of one family are surely equal or surely not. Of others, a run cannot tell. */
+static bool may_meet(const lw_code *code, const lw_node *writer, const lw_node *statement) {
+    const lw_ref *target = writer->target;
+    lw_uses uses = lw_uses_in(code->kernel, statement);
+    bool found = false;
+    LW_EACH(use, uses) {
+        found |= use->ref->column == target->column &&
+                 code->locations[use->ref->number].family != code->locations[target->number].family;
+    }
+    return found;
+}
+
 uint32_t lw_run_length(const lw_code *code, lw_body body) {
     for (uint32_t length = 0; length < body.count; length++) {
         if (body.items[length]->kind != LW_NODE_ASSIGN) {
             return length;
         }
-        lw_uses uses = lw_uses_in(code->kernel, body.items[length]);
         for (uint32_t earlier = 0; earlier < length; earlier++) {
-            const lw_ref *target = body.items[earlier]->target;
-            LW_EACH(use, uses) {
-                if (use->ref->column == target->column &&
-                    code->locations[use->ref->number].family !=
-                        code->locations[target->number].family) {
-                    return length;
-                }
+            if (may_meet(code, body.items[earlier], body.items[length])) {
+                return length;
             }
         }
     }
     return body.count;
+}
+
+bool lw_runs_on(const lw_code *code, lw_body body) {
+    bool runs_on = lw_run_length(code, body) == body.count;
+    for (uint32_t writer = 0; runs_on && writer < body.count; writer++) {
+        for (uint32_t earlier = 0; earlier <= writer; earlier++) {
+            runs_on &= !may_meet(code, body.items[writer], body.items[earlier]);
+        }
+    }
+    return runs_on;
 }
 
 lw_element *lw_element_for(const lw_code *code, const lw_run *run, const lw_ref *ref,
@@ -134,10 +149,12 @@ uint32_t lw_lower_run(lw_lowering *job, lw_body body, lw_copies copies, lw_steps
     uint32_t length = lw_run_length(job->code, body);
     lw_run *run = LW_NEW(job->work, lw_run, 1);
     lw_steps assignments = {0};
-    run->is_plain = copies.rows * copies.items == 1 && !job->is_masked;
-    for (int64_t number = 0; number < copies.rows * copies.items; number++) {
-        lw_copy copy = {copies.first.row + number / copies.items,
-                        copies.first.item + number % copies.items};
+    int64_t points = copies.rows * copies.items;
+    run->is_plain = points * copies.turns == 1 && !job->is_masked;
+    for (int64_t number = 0; number < points * copies.turns; number++) {
+        lw_copy copy = {copies.first.row + number % points / copies.items,
+                        copies.first.item + number % copies.items, number / points,
+                        copies.first.turn_slot};
         for (uint32_t index = 0; index < length; index++) {
             note_uses(job, run, lw_uses_in(job->code->kernel, body.items[index]), copy);
             lw_add_step(

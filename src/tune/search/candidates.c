@@ -8,6 +8,9 @@
 #define CACHED_CONSTANT_BYTES 2048
 /* A thread's points times their statements. More would overflow the instruction cache. */
 #define MOST_STATEMENTS 400U
+/* Turns that go together fill a sector, or else share most of a sliding window. */
+#define SECTOR_TURNS 8U
+#define WINDOW_TURNS 16U
 /* With more points than this, a kernel fills a card without lanes. */
 #define MANY_POINTS 0x1p20
 
@@ -30,9 +33,10 @@ static const family PLANE = {{{32, 4}, {32, 8}, {64, 4}, {128, 1}, {256, 1}, {16
 static const family NARROW = {{{8, 32}, {4, 64}}, {{1, 1}, {1, 4}, {4, 1}, {4, 4}}, {0}};
 static const family TILED_LINE = {
     {{64, 1}, {128, 1}, {256, 1}}, {{1, 1}, {2, 1}, {4, 1}}, {128, 512}};
-static const family TILED_PLANE = {{{16, 8}, {16, 16}, {32, 4}, {32, 8}},
-                                   {{1, 1}, {1, 4}, {1, 8}, {4, 2}, {4, 4}, {4, 8}, {4, 16}},
-                                   {16, 32}};
+static const family TILED_PLANE = {
+    {{16, 8}, {16, 16}, {32, 4}, {32, 8}},
+    {{1, 1}, {1, 4}, {1, 8}, {4, 2}, {4, 4}, {4, 8}, {4, 16}, {8, 8}},
+    {16, 32}};
 static const family LANES_ALONG_X = {
     {{8, 32}, {32, 4}, {32, 8}, {64, 4}, {128, 1}, {256, 1}, {512, 1}, {1024, 1}},
     {{1, 1}, {1, 2}, {4, 1}, {4, 2}, {4, 4}},
@@ -69,7 +73,7 @@ lw_arrays lw_arrays_of(lw_work *work, const lw_kernel *kernel) {
 
 /* Gives the dimensions that are still free the innermost axes that are. */
 static lw_choice mapped(const lw_kernel *kernel, uint32_t x, uint32_t y, uint32_t z) {
-    lw_choice choice = {{x, y, z}, {1, 1, 1}, 1, 1, .vector = 1};
+    lw_choice choice = {{x, y, z}, {1, 1, 1}, 1, 1, 1, .vector = 1};
     uint32_t *across = choice.across;
     for (uint32_t dimension = 0, axis = kernel->axis_count; dimension < 3 && axis-- > 0;) {
         while (dimension < 3 && across[dimension] != LW_NOTHING) {
@@ -156,8 +160,8 @@ static bool is_sensible(const enumeration *job, const lw_choice *choice) {
             bounded |= scope->loop != NULL ? lw_bounds_slots(scope->loop->bounds) : 0;
         }
     }
-    bool is_fine = choice->points * choice->rows == 1 ||
-                   statements * choice->points * choice->rows <= MOST_STATEMENTS;
+    uint32_t all_copies = choice->points * choice->rows * choice->turns;
+    bool is_fine = all_copies == 1 || statements * all_copies <= MOST_STATEMENTS;
     for (uint32_t dimension = 0; dimension < 2; dimension++) {
         uint32_t axis = choice->across[dimension];
         int64_t copies = dimension == 0 ? choice->points : choice->rows;
@@ -168,6 +172,42 @@ static bool is_sensible(const enumeration *job, const lw_choice *choice) {
         }
     }
     return is_fine;
+}
+
+/* Turns go together if a thread's own loop runs along an array, which the warp's points do too, or
+   which each point has a row of. */
+static uint32_t turns_for(const enumeration *job, const lw_choice *choice) {
+    uint32_t turns = 1;
+    uint32_t along_x = slot_across(job, choice->across[0]);
+    LW_EACH(use, job->kernel->uses) {
+        const lw_loop *loop = use->scope != NULL ? use->scope->loop : NULL;
+        if (loop != NULL && step_of(job, use->ref, loop->slot) == 1 &&
+            use->ref->column->member == NULL) {
+            int64_t step = step_of(job, use->ref, along_x);
+            bool is_tiled = choice->memories[use->ref->column->array->number] == LW_MEMORY_SHARED;
+            bool gains = !is_tiled && (step > 1 || choice->rows * choice->points > 1);
+            turns = (uint32_t)lw_greatest(turns, step == 1 && choice->points > 1 ? WINDOW_TURNS
+                                                 : gains                         ? SECTOR_TURNS
+                                                                                 : 1);
+        }
+    }
+    bool has_lanes = choice->across[0] == LW_LANES || choice->across[1] == LW_LANES ||
+                     choice->across[2] == LW_LANES;
+    return has_lanes ? 1 : turns;
+}
+
+/* The choice itself, and with vectors across its members or its turns. */
+static void offer_with_vectors(enumeration *job, lw_choice choice) {
+    offer(job, choice);
+    bool merges_members = job->has_structs && choice.vector == 1;
+    choice.vector = 4;
+    if (merges_members) {
+        offer(job, choice);
+    }
+    choice.turns = turns_for(job, &choice);
+    if (choice.turns > 1 && is_sensible(job, &choice)) {
+        offer(job, choice);
+    }
 }
 
 static void offer_family(enumeration *job, lw_choice choice, const family *kinds) {
@@ -183,12 +223,7 @@ static void offer_family(enumeration *job, lw_choice choice, const family *kinds
                                      (index == 0 || (job->has_loops && kinds->tiles[index] > 0));
                  index++) {
                 choice.tile = job->has_loops ? kinds->tiles[index] : 0;
-                offer(job, choice);
-                if (choice.vector == 1 && job->has_structs && kinds != &PLAIN) {
-                    lw_choice merged = choice;
-                    merged.vector = 4;
-                    offer(job, merged);
-                }
+                (kinds == &PLAIN ? offer : offer_with_vectors)(job, choice);
             }
         }
     }

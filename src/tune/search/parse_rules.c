@@ -15,6 +15,7 @@ static const struct {
     {"block", "X[,Y[,Z]], with at most 1024 threads and Z at most 64", 1, LW_MOST_THREADS},
     {"points", "a number from 1 to 16", 1, 16},
     {"rows", "a number from 1 to 16", 1, 16},
+    {"turns", "a number from 1 to 16", 1, 16},
     {"vector", "1, 2 or 4", 1, 4},
     {"tile", "a number from 0 to 4096", 0, 4096},
     {"tile-pad", "a number from 0 to 32", 0, 32},

@@ -14,14 +14,17 @@ static const uint32_t TILE_PADS[] = {0, 1, 4};
 typedef struct verdict {
     lw_estimate estimate;
     const char *flaw;
-    bool has_vectors, has_planes;
+    bool has_vectors, has_turns, has_planes;
 } verdict;
 
 static verdict judge(lw_search *search, const lw_kernel *kernel, const lw_layouts *layouts,
                      const lw_choice *choice) {
     lw_work_mark mark = lw_mark_work(search->work);
     const lw_code *code = lw_lower(search->work, kernel, layouts, choice);
-    verdict found = {{.ns = INFINITY}, code->flaw, .has_vectors = code->has_vectors};
+    verdict found = {{.ns = INFINITY},
+                     code->flaw,
+                     .has_vectors = code->has_vectors,
+                     .has_turns = code->has_turns};
     if (code->flaw == NULL) {
         found.estimate = lw_estimate_code(&search->model, code);
     }
@@ -58,6 +61,7 @@ static const char *score(lw_search *search, const lw_layouts *layouts, lw_rules 
         best = padded.ns < best.estimate.ns ? (lw_scored){choice, padded} : best;
     }
     best.choice.vector = first.has_vectors ? best.choice.vector : 1;
+    best.choice.turns = first.has_turns ? best.choice.turns : 1;
     bool is_new = first.flaw == NULL;
     LW_EACH(known, placement->candidates) {
         is_new &= memcmp(&known->choice, &best.choice, sizeof choice) != 0;

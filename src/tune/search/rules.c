@@ -128,10 +128,12 @@ static const char *kernel_flaw(lw_work *work, const lw_program *program, const l
                       : rule->kind == LW_RULE_ROWS   ? 2 * (numbers[0] > 1)
                       : rule->kind == LW_RULE_POINTS ? numbers[0] > 1
                                                      : 0;
-    return rule->kind == LW_RULE_MAP     ? map_flaw(work, program, kernel, rule)
-           : rule->kind == LW_RULE_SPACE ? array_flaw(program, kernel, rule)
-           : needed > dimensions         ? "it has too few loops that threads can share"
-                                         : NULL;
+    return rule->kind == LW_RULE_MAP ? map_flaw(work, program, kernel, rule)
+           : rule->kind == LW_RULE_SPACE &&
+                   (rule->array != NULL || rule->memory > LW_MEMORY_READ_ONLY)
+               ? array_flaw(program, kernel, rule)
+           : needed > dimensions ? "it has too few loops that threads can share"
+                                 : NULL;
 }
 
 void lw_check_rules(lw_work *work, const lw_program *program, lw_rules rules) {
@@ -166,9 +168,10 @@ lw_rules lw_rules_for(lw_work *work, const lw_program *program, lw_rules rules, 
 
 void lw_apply_rules(const lw_kernel *kernel, lw_rules rules, lw_choice *choice) {
     uint32_t *const fields[LW_RULE_KINDS] = {
-        [LW_RULE_BLOCK] = choice->block, [LW_RULE_POINTS] = &choice->points,
-        [LW_RULE_ROWS] = &choice->rows,  [LW_RULE_VECTOR] = &choice->vector,
-        [LW_RULE_TILE] = &choice->tile,  [LW_RULE_TILE_PAD] = &choice->tile_pad};
+        [LW_RULE_BLOCK] = choice->block,       [LW_RULE_POINTS] = &choice->points,
+        [LW_RULE_ROWS] = &choice->rows,        [LW_RULE_VECTOR] = &choice->vector,
+        [LW_RULE_TURNS] = &choice->turns,      [LW_RULE_TILE] = &choice->tile,
+        [LW_RULE_TILE_PAD] = &choice->tile_pad};
     LW_EACH(rule, rules) {
         if (fields[rule->kind] != NULL) {
             memcpy(fields[rule->kind], rule->numbers,

@@ -10,6 +10,7 @@ typedef enum lw_rule_kind {
     LW_RULE_BLOCK,
     LW_RULE_POINTS,
     LW_RULE_ROWS,
+    LW_RULE_TURNS,
     LW_RULE_VECTOR,
     LW_RULE_TILE,
     LW_RULE_TILE_PAD,
