@@ -32,10 +32,10 @@ def run(command: list[str] | list[str | Path]) -> str:
     return done.stdout
 
 
-def write_variant(build: Path, nest: Nest, variant: str, folder: Path) -> Report:
+def write_variant(build: Path, nest: Nest, common: list[str], variant: str, folder: Path) -> Report:
     prefix = f"{nest.name}_{variant}"
     path = folder / f"{prefix}.inc"
-    options = [*nest.options(nest.sizes), *VARIANTS[variant], "--json", "--name", prefix]
+    options = [*common, *VARIANTS[variant], "--json", "--name", prefix]
     started = time.monotonic()
     report: Report = json.loads(
         run([build / "lanewise", "tune", *options, "--emit", "cuda", "-o", path])
@@ -53,9 +53,10 @@ def column_texts(report: Report) -> list[str]:
     ]
 
 
-def write_nest(build: Path, nest: Nest, folder: Path) -> None:
+def write_nest(build: Path, nest: Nest, card: str, folder: Path) -> None:
     folder.mkdir(parents=True)
-    reports = {variant: write_variant(build, nest, variant, folder) for variant in VARIANTS}
+    common = [*nest.options(nest.sizes), "--card", card]
+    reports = {variant: write_variant(build, nest, common, variant, folder) for variant in VARIANTS}
     report, name = reports["lanewise"], nest.name
     (folder / "nest.h").write_text(
         f'#include "tune/registry.h"\n#define NEST_NAME "{name}"\n'
@@ -79,7 +80,7 @@ def write_nest(build: Path, nest: Nest, folder: Path) -> None:
         f"{nest.runs}, {report['tuning_ms']}, {name}_serial, COLUMNS}});\n"
     )
     (folder / f"{name}_variants.cu").write_text("\n".join(lines))
-    run([build / "bench/tune-sources", *nest.options(nest.sizes), "--emit", "cuda", "-o", folder])
+    run([build / "bench/tune-sources", *common, "--emit", "cuda", "-o", folder])
 
 
 def compile_source(nvcc: list[str], source: Path) -> Path:
@@ -94,6 +95,7 @@ def main() -> None:
     parser.add_argument("--build", type=Path, default=Path("build"))
     parser.add_argument("--nvcc", default="nvcc -arch=native", help="the compiler and its options")
     parser.add_argument("--cases", default="", help="nests, with commas; by default all")
+    parser.add_argument("--card", default="h100", help="as `lanewise tune` takes it")
     options = parser.parse_args()
     nests = [
         nest for nest in load_nests() if nest.name in options.cases.split(",") or not options.cases
@@ -102,13 +104,8 @@ def main() -> None:
     shutil.rmtree(top, ignore_errors=True)
     # One after another, since the tuner is timed.
     for nest in nests:
-        write_nest(options.build, nest, top / nest.name)
-    sources = [
-        path
-        for nest in nests
-        for path in sorted((top / nest.name).glob("*.c*"))
-        if path.suffix != ".csv"
-    ]
+        write_nest(options.build, nest, options.card, top / nest.name)
+    sources = sorted([*top.glob("*/*.c"), *top.glob("*/*.cu")])
     print(f"Compiling {len(sources)} files of kernels", file=sys.stderr)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         objects = list(
