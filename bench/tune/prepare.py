@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 import time
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -25,7 +26,7 @@ VARIANTS = {
 }
 
 
-def run(command: list[str] | list[str | Path]) -> str:
+def run(command: Sequence[str | Path]) -> str:
     done = subprocess.run(command, stdout=subprocess.PIPE, text=True)
     if done.returncode != 0:
         sys.exit(f"failed: {shlex.join(map(str, command))}")
