@@ -70,6 +70,7 @@ lw_spread lw_spread_of(const lw_kernel *kernel);
 /* How many turns the loop takes. Also sets its counter's mean. */
 double lw_mean_turns(const lw_loop *loop, double *means);
 
+double lw_operations_of(const lw_code *code, const lw_expr *expr, lw_copy copy);
 lw_tally lw_tally_warp(const lw_model *model, const lw_code *code, lw_spread spread);
 lw_traffic lw_traffic_of(const lw_model *model, const lw_code *code, lw_spread spread,
                          uint32_t resident_blocks);

@@ -1,6 +1,5 @@
 /* What one warp does: its instructions, its requests, and how often it waits for them. */
 #include "tune/model/model.h"
-#include "tune/nest/names.h"
 
 #include <math.h>
 #include <string.h>
@@ -9,8 +8,6 @@
 #define START_INSTRUCTIONS 16.0
 #define ADDRESS_INSTRUCTIONS 2.0
 #define LOOP_INSTRUCTIONS 3.0
-#define DIVISION_INSTRUCTIONS 10.0
-#define FUNCTION_INSTRUCTIONS 20.0
 #define FILL_INSTRUCTIONS 4.0
 /* What nvcc unrolls a short loop by, if it is not told. */
 #define USUAL_UNROLLING 8.0
@@ -37,27 +34,6 @@ typedef struct stretch {
     double depth; /* of loads whose addresses other loads give */
     uint32_t family;
 } stretch;
-
-static double operations_of(const lw_expr *expr) {
-    double own = expr->kind == LW_EXPR_REF || expr->kind == LW_EXPR_LITERAL ||
-                         expr->kind == LW_EXPR_PARAMETER || expr->kind == LW_EXPR_UNARY ||
-                         lw_is_constant(expr)
-                     ? 0
-                     : 1;
-    if (lw_is_operator(expr, "/") || lw_is_operator(expr, "%")) {
-        own = DIVISION_INSTRUCTIONS;
-    } else if (expr->kind == LW_EXPR_CALL &&
-               !lw_is_listed(" abs fabs fma fmax fmin ", expr->text)) {
-        own = strcmp(expr->text, "sqrt") == 0 ? DIVISION_INSTRUCTIONS : FUNCTION_INSTRUCTIONS;
-    } else if (lw_is_operator(expr, "+") || lw_is_operator(expr, "-")) {
-        own = !lw_is_operator(expr->operands[0], "*") && !lw_is_operator(expr->operands[1], "*");
-    }
-    own *= expr->type == LW_F64 ? 2 : 1;
-    for (uint32_t index = 0; index < expr->operand_count; index++) {
-        own += operations_of(expr->operands[index]);
-    }
-    return own;
-}
 
 static void count_request(const walk *at, lw_request request, lw_memory memory, double times) {
     lw_tally *tally = at->tally;
@@ -135,7 +111,8 @@ static void count_statement(const walk *at, const lw_step *step, stretch *here) 
     const lw_code *code = at->code;
     const lw_node *node = step->node;
     at->tally->instructions +=
-        at->weight * operations_of(node->value != NULL ? node->value : node->condition);
+        at->weight *
+        lw_operations_of(code, node->value != NULL ? node->value : node->condition, step->copy);
     lw_uses uses = lw_uses_in(code->kernel, node);
     LW_EACH(use, uses) {
         bool is_in_run = step->run != NULL && use->scope == uses.items[uses.count - 1].scope &&
