@@ -74,6 +74,34 @@ static void find_domain(const extraction *job) {
     }
 }
 
+/* Whether a bound of the domain keeps the axis from going past `end`, in the direction of `sign`. */
+static bool stops_at(const lw_kernel *kernel, uint32_t slot, int64_t end, int64_t sign) {
+    lw_interval box[LW_SLOTS];
+    lw_kernel_box(kernel, box);
+    box[slot] = (lw_interval){end + sign, end + sign};
+    bool stops = false;
+    LW_EACH(bound, kernel->domain) {
+        stops |= lw_affine_slots(bound) >> slot == 1 && bound->of[slot] * sign < 0 &&
+                 lw_affine_range(bound, box).high < 0;
+    }
+    return stops;
+}
+
+/* A grid overhangs the axes' ranges, and later stages take it that no point of the domain does. */
+static void close_domain(lw_work *work, lw_kernel *kernel) {
+    for (uint32_t axis = 0; axis < kernel->axis_count; axis++) {
+        uint32_t slot = lw_axis_slot(kernel, axis);
+        lw_affine counter = lw_affine_variable(slot);
+        for (int64_t sign = -1; sign <= 1; sign += 2) {
+            int64_t end = sign < 0 ? kernel->axes[axis].range.low : kernel->axes[axis].range.high;
+            if (!stops_at(kernel, slot, end, sign)) {
+                LW_PUSH(work, kernel->domain,
+                        lw_affine_add(lw_affine_constant(sign * end), -sign, &counter));
+            }
+        }
+    }
+}
+
 static void copy_body(const extraction *job, lw_body from, const position *at, lw_body *to);
 
 /* The bounds that the kernel's domain does not hold become a branch where the loop stood. */
@@ -171,6 +199,7 @@ void lw_extract_body(lw_work *work, const lw_analysis *analysis, const lw_member
             lw_take_name(work, &kernel->names, kernel->axes[axis].loops.items[0]->name);
     }
     find_domain(&job);
+    close_domain(work, kernel);
     position start = {lw_identity(), lw_inner_slot(kernel), copy_names(work, kernel->names)};
     copy_body(&job, analysis->function->body, &start, &kernel->body);
 }
