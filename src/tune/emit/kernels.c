@@ -198,6 +198,10 @@ lw_signature lw_print_kernel(lw_printer *file, const lw_code *code, const char *
     lw_print_partials(&printer);
     size_t declared = printer.text->size;
     lw_print_steps(&printer, code->steps);
+    /* Where a block may return before a barrier, PoCL 3.1 miscompiles branches past the last one. */
+    if (file->language == LW_LANGUAGE_OPENCL && code->is_divided && code->block.count > 0) {
+        lw_print_line(&printer, "%s", lw_barrier_text(&printer));
+    }
     const char *text = lw_printed(&printer);
     const char *body = text + declared;
 
