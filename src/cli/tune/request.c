@@ -30,6 +30,7 @@ const char TUNE_HELP[] =
     "      --map LOOP[,LOOP[,LOOP]]  the loops along x, y and z of a block\n"
     "      --block X[,Y[,Z]]         its shape\n"
     "      --points N, --rows N      a thread's points along x, and along the next loop\n"
+    "      --turns N                 1 to 16 turns of a thread's loop share their loads\n"
     "      --space [ARRAY=]SPACE     global, read-only, constant or shared\n"
     "      --tile N, --tile-pad N    a loop's turns in a shared tile; the padding of its rows\n"
     "      --vector 1|2|4            the most elements of one load or store\n"
