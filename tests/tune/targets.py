@@ -92,6 +92,8 @@ class OpenCL(Target):
     def __init__(self, folder, uses_gpu):
         super().__init__(folder)
         self.platforms = {}
+        # PoCL then builds in a third of the time. The GPU's machine has cores to spare.
+        self.pocl_flags = "" if uses_gpu else "-cl-opt-disable"
         command = ["gcc", DRIVERS / "platforms.c", "-lOpenCL", "-o", folder / "platforms"]
         if subprocess.run(command, capture_output=True).returncode == 0:
             lines = subprocess.check_output([folder / "platforms"], text=True).splitlines()
@@ -125,6 +127,7 @@ class OpenCL(Target):
         )
         environment = {
             "POCL_CACHE_DIR": str(self.folder / "pocl"),
+            "POCL_EXTRA_BUILD_FLAGS": self.pocl_flags,
             "POCL_MAX_PTHREAD_COUNT": "1",
             "CUDA_CACHE_DISABLE": "1",
         }
