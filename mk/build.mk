@@ -68,7 +68,7 @@ compile-core:
 	$(COMPILE_C) -fsyntax-only $(addprefix -include ,$(wildcard src/core/*.h)) -x c /dev/null
 
 $(LIBRARY): $(call objects,src/runtime/* src/cost/* src/heap/* src/permute/* src/waitfree/* \
-	kernels/*)
+	src/schedule/* kernels/*)
 $(FORMATS): $(call objects,src/formats/*)
 $(PREDICTOR): $(call objects,src/predict/*/*)
 $(BUILD)/%.a:

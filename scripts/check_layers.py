@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-PARTS = {"heap", "permute", "waitfree"}
+PARTS = {"heap", "permute", "waitfree", "schedule"}
 BASE = {"core", "runtime"}
 MAY_INCLUDE = {
     "core": {"core"},
@@ -14,10 +14,12 @@ MAY_INCLUDE = {
     "cost": BASE | {"cost"},
     "predict": BASE | {"cost", "formats", "predict"},
     "tune": BASE | {"cost", "formats", "tune"},
-    "cli": BASE | PARTS | {"cost", "formats", "predict", "tune", "cli"},
+    "metis": BASE | {"schedule", "metis"},
+    "apps": BASE | {"schedule", "apps"},
+    "cli": BASE | PARTS | {"cost", "formats", "predict", "tune", "metis", "apps", "cli"},
 } | {part: BASE | {"cost", part} for part in PARTS}
 DEVICE_HEADERS = {"warp": "core", "permute": "permute", "permute_moves": "permute"}
-DEVICE_HEADERS |= {"waitfree": "waitfree"}
+DEVICE_HEADERS |= {"waitfree": "waitfree", "schedule": "schedule", "team": "schedule"}
 FREESTANDING = {"stdbool.h", "stdint.h"}
 
 INCLUDE = re.compile(r'\s*#\s*include\s*[<"](.+)[>"]')

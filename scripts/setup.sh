@@ -7,6 +7,7 @@ packages=(
     gcc g++ libc6-dev zlib1g-dev libjansson-dev            # the library and the command
     libclang-19-dev libisl-dev                             # the tuner
     pocl-opencl-icd ocl-icd-opencl-dev                     # its tests run OpenCL on the host
+    libmetis-dev                                           # the scheduler's thorough planner
     libcmocka-dev python3 python3-venv default-jdk-headless # tests; Java makes heap dumps
     clang-format clang-tidy libomp-dev shellcheck          # lint
     spin frama-c-base why3 z3 cvc5                         # check and prove

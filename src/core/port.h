@@ -6,6 +6,7 @@
      lw_fetch_add_relaxed_device lw_fetch_add64_relaxed_device lw_fetch_or_relaxed_device
      lw_fetch_max_relaxed_device lw_exchange_relaxed_device    lw_compare_swap_acq_rel_device
      lw_await_change64_relaxed_device(word, seen)   waits until *word != seen, and returns it
+     lw_fence_device                                sequentially consistent
    Accesses that do not race:
      lw_load_granule  lw_store_granule   16 aligned bytes at once
      lw_prefetch                         a hint, without effect on any result

@@ -93,6 +93,10 @@ LW_CORE uint64_t lw_await_change64_relaxed_device(const uint64_t *word, uint64_t
     return value;
 }
 
+LW_CORE void lw_fence_device(void) {
+    asm volatile("fence.sc.gpu;" : : : "memory");
+}
+
 LW_CORE lw_granule lw_load_granule(const uint32_t *words) {
     uint4 vector = *(const uint4 *)words;
     lw_granule granule = {{vector.x, vector.y, vector.z, vector.w}};

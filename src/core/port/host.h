@@ -69,6 +69,10 @@ LW_CORE uint64_t lw_await_change64_relaxed_device(const uint64_t *word, uint64_t
     return value;
 }
 
+LW_CORE void lw_fence_device(void) {
+    __atomic_thread_fence(__ATOMIC_SEQ_CST);
+}
+
 LW_CORE lw_granule lw_load_granule(const uint32_t *words) {
     lw_granule granule;
     memcpy(&granule, words, sizeof granule);

@@ -1,0 +1,114 @@
+/* The planned batches' way to the workers. Queues are dealt groups of them in the plan's order, so the
+   workers of one queue share an L1's worth of data, and all queues stay within an L2's worth. Once
+   all are dealt, a queue that runs dry steals.
+
+   A worker only ever waits for its own queue's holder, which is running and waits for nobody. Any
+   worker may use any queue, and the workers of a single queue would take every batch. Batches are
+   numbers, and hand over no data, so nothing here is fenced. */
+#ifndef LW_CORE_TASK_QUEUE_H
+#define LW_CORE_TASK_QUEUE_H
+
+#include <lanewise/core/task_range.h>
+
+#define LW_NO_BATCH UINT32_MAX
+/* The worker holds its queue, and must call lw_queue_steal. */
+#define LW_MUST_STEAL (UINT32_MAX - 1)
+
+/* A victim is its distance, the batches to take from it and its number, from the highest bits down. */
+#define LW_NO_VICTIM UINT64_MAX
+#define LW_VICTIM_FIELD 0x10000U
+
+LW_CORE uint64_t *lw_queue_word(lw_board board, uint32_t queue) {
+    return lw_board_word(board, LW_BOARD_RANGES + queue);
+}
+
+/* The holder keeps the first batch, and so every theft makes progress. */
+LW_CORE uint32_t lw_queue_fill(lw_board board, uint32_t queue, uint32_t first, uint32_t end) {
+    LW_REQUIRE(first < end);
+    LW_REQUIRE(end <= board.batches);
+    lw_store64_relaxed_device(lw_queue_word(board, queue), lw_range_of(first + 1, end));
+    return first;
+}
+
+LW_CORE uint32_t lw_queue_close(lw_board board, uint32_t queue) {
+    lw_store64_relaxed_device(lw_queue_word(board, queue), lw_range_of(LW_RANGE_CLOSED, 0));
+    return LW_NO_BATCH;
+}
+
+LW_CORE uint32_t lw_queue_refill(lw_board board, uint32_t queue) {
+    uint64_t first =
+        lw_fetch_add64_relaxed_device(lw_board_word(board, LW_BOARD_DEALT), board.group);
+    if (first >= board.batches) {
+        return board.balances ? LW_MUST_STEAL : lw_queue_close(board, queue);
+    }
+    uint32_t rest = board.batches - (uint32_t)first;
+    return lw_queue_fill(board, queue, (uint32_t)first,
+                         (uint32_t)first + (rest < board.group ? rest : board.group));
+}
+
+/* A batch, LW_MUST_STEAL or LW_NO_BATCH. After the last, the worker must not draw again. */
+LW_CORE uint32_t lw_queue_draw(lw_board board, uint32_t queue) {
+    uint64_t *word = lw_queue_word(board, queue);
+    uint64_t range = 0;
+    while (!lw_range_is_closed(range)) {
+        range = lw_fetch_add64_relaxed_device(word, LW_RANGE_STEP);
+        if (lw_range_length(range) > 0) {
+            return lw_range_next(range);
+        }
+        if (lw_range_next(range) == lw_range_end(range)) {
+            return lw_queue_refill(board, queue);
+        }
+        range += LW_RANGE_STEP;
+        while (lw_range_is_held(range)) {
+            range = lw_await_change64_relaxed_device(word, range);
+        }
+    }
+    return LW_NO_BATCH;
+}
+
+/* Half of a range, and the better the nearer it is in the plan to where the thief left off. */
+LW_CORE uint64_t lw_victim_of(uint64_t range, uint32_t queue, uint32_t near) {
+    uint32_t next = lw_range_next(range);
+    uint32_t half = lw_range_length(range) - lw_range_length(range) / 2;
+    uint32_t distance = next < near ? near - next : next - near;
+    if (half == 0) {
+        return LW_NO_VICTIM;
+    }
+    half = half < LW_VICTIM_FIELD ? half : LW_VICTIM_FIELD - 1;
+    return ((uint64_t)distance * LW_VICTIM_FIELD + half) * LW_VICTIM_FIELD + queue;
+}
+
+/* The best of one lane's share of the queues. The least over all lanes is the victim. */
+LW_CORE uint64_t lw_queue_scan(lw_board board, uint32_t queue, uint32_t lane, uint32_t lanes) {
+    uint32_t near = lw_range_end(lw_load64_relaxed_device(lw_queue_word(board, queue)));
+    uint64_t best = LW_NO_VICTIM;
+    for (uint32_t other = lane; other < board.queues; other += lanes) {
+        uint64_t range = lw_load64_relaxed_device(lw_queue_word(board, other));
+        uint64_t victim = other != queue ? lw_victim_of(range, other, near) : LW_NO_VICTIM;
+        best = victim < best ? victim : best;
+    }
+    return best;
+}
+
+/* As lw_queue_draw. The victim may have changed in any way since the scan. */
+LW_CORE uint32_t lw_queue_steal(lw_board board, uint32_t queue, uint64_t victim) {
+    if (victim == LW_NO_VICTIM) {
+        return lw_queue_close(board, queue);
+    }
+    uint32_t wanted = (uint32_t)(victim / LW_VICTIM_FIELD % LW_VICTIM_FIELD);
+    uint64_t *word = lw_queue_word(board, (uint32_t)(victim % LW_VICTIM_FIELD));
+    uint64_t range = lw_fetch_add64_relaxed_device(word, wanted * LW_RANGE_STEP);
+    uint32_t first = lw_range_next(range);
+    uint32_t end = lw_range_end(range);
+    if (first > end) {
+        return LW_MUST_STEAL;
+    }
+    if (end - first >= wanted) {
+        return lw_queue_fill(board, queue, first, first + wanted);
+    }
+    /* The thief holds the victim too, and hands it back empty. */
+    lw_store64_relaxed_device(word, lw_range_of(end, end));
+    return first < end ? lw_queue_fill(board, queue, first, end) : LW_MUST_STEAL;
+}
+
+#endif
