@@ -40,6 +40,10 @@ lw_granule lw_load_granule(const uint32_t *words);
     assigns \nothing; */
 void lw_prefetch(const uint32_t *word);
 
+/* No proof gains anything from a fence. */
+/*@ assigns \nothing; */
+void lw_fence_device(void);
+
 /* Not an assumption: each precondition that a checked build asserts becomes a goal. */
 /*@ requires holds: condition != 0;
     assigns \nothing; */

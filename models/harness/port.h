@@ -70,6 +70,10 @@ LW_CORE uint64_t lw_await_change64_relaxed_device(const uint64_t *word, uint64_t
     return lane_access(LANE_AWAIT_CHANGE, LANE_RELAXED, word, sizeof *word, 0, seen);
 }
 
+LW_CORE void lw_fence_device(void) {
+    lane_fence();
+}
+
 LW_CORE lw_granule lw_load_granule(const uint32_t *words) {
     lw_granule granule = {{words[0], words[1], words[2], words[3]}};
     return granule;
