@@ -1,14 +1,15 @@
 # Benchmarks. Each checks its results, then writes $(RESULTS)/PART.csv and PART-metrics.csv.
 RESULTS ?= paper/results
-BENCH_PARTS := heap permute waitfree
+BENCH_PARTS := heap permute waitfree schedule
 BENCHMARKS := $(if $(NVCC),$(addprefix $(BUILD)/bench/,$(BENCH_PARTS)))
 
 $(BUILD)/obj/bench/%.o: INCLUDES += -Ibench
 $(BUILD)/obj/bench/permute/%.o: COMPILE_CUDA += --extended-lambda
 $(BUILD)/bench/heap: LIBS += -lgc
 $(BUILD)/bench/heap: $(filter-out %/main.c.o,$(call objects,$(HEAP_EXAMPLES:%=examples/%/*) examples/common/*))
+$(BUILD)/bench/schedule: LIBS += -lcusparse -Wl,-rpath,$(CUDA_HOME)/lib64 $(METIS_LIBS)
 .SECONDEXPANSION:
-$(BENCHMARKS): $$(call objects,bench/common/* bench/$$(@F)/*) $(FORMATS) $(LIBRARY)
+$(BENCHMARKS): $$(call objects,bench/common/* bench/$$(@F)/*) $(APPS) $(METIS) $(FORMATS) $(LIBRARY)
 	@mkdir -p $(@D)
 	$(LINK)
 
@@ -32,6 +33,7 @@ $(BENCH_PARTS:%=bench-%): bench-%: | $(filter setup,$(MAKECMDGOALS))
 	@$(SUBMAKE) -s $(BUILD)/bench/$*
 	@mkdir -p $(RESULTS)
 	$(BUILD)/bench/$* --out $(RESULTS)
+	$(if $(filter schedule,$*),$(PYTHON) bench/schedule/hit_rates.py $(BUILD)/bench/$* --out $(RESULTS))
 	$(PYTHON) scripts/render_results.py
 
 # A torn verdict is a finding, and exits with 1.

@@ -31,6 +31,12 @@ FORMATS := $(BUILD)/libformats.a
 # For the command alone, so that a program that links the library needs no JSON.
 PREDICTOR := $(BUILD)/libpredict.a
 PREDICTOR_LIBS := -ljansson -lstdc++ -ldl
+# The scheduler's applications, for the command and the benchmark.
+APPS := $(BUILD)/libapps.a
+# The thorough planner is a library of its own, and is left out without METIS.
+METIS := $(shell $(CC) -E -include metis.h -x c /dev/null >/dev/null 2>&1 && echo $(BUILD)/liblanewise_metis.a)
+METIS_LIBS := $(if $(METIS),-lmetis)
+DEFINES += $(if $(METIS),-DLW_HAVE_METIS)
 HEAP_EXAMPLES := binary-trees hash-trie differentiate
 EXAMPLES := $(addprefix $(BUILD)/examples/,$(HEAP_EXAMPLES) wide-queue)
 PRODUCTS := $(BUILD)/lanewise $(LIBRARY) $(EXAMPLES)
@@ -71,12 +77,14 @@ $(LIBRARY): $(call objects,src/runtime/* src/cost/* src/heap/* src/permute/* src
 	src/schedule/* kernels/*)
 $(FORMATS): $(call objects,src/formats/*)
 $(PREDICTOR): $(call objects,src/predict/*/*)
+$(APPS): $(call objects,src/apps/*)
+$(BUILD)/liblanewise_metis.a: $(call objects,src/metis/*)
 $(BUILD)/%.a:
 	@rm -f $@
 	$(AR) rcs $@ $^
 
-$(BUILD)/lanewise: LIBS += $(PREDICTOR_LIBS)
-$(BUILD)/lanewise: $(call objects,src/cli/*) $(PREDICTOR) $(FORMATS) $(LIBRARY)
+$(BUILD)/lanewise: LIBS += $(PREDICTOR_LIBS) $(METIS_LIBS)
+$(BUILD)/lanewise: $(call objects,src/cli/*) $(PREDICTOR) $(APPS) $(METIS) $(FORMATS) $(LIBRARY)
 	$(LINK)
 
 # Examples see the public headers only.

@@ -77,11 +77,7 @@ static json_t *answer_to_json(const lw_graph_file *file, const collect_answer *a
 json_t *collect_why_to_json(const collect_result *result) {
     json_t *answers = json_array();
     for (size_t index = 0; index < result->answer_count; index++) {
-        json_t *answer = answer_to_json(&result->file, &result->answers[index]);
-        if (json_array_append_new(answers, answer) != 0) {
-            json_decref(answers);
-            return NULL;
-        }
+        answers = with_item(answers, answer_to_json(&result->file, &result->answers[index]));
     }
     return answers;
 }

@@ -7,6 +7,7 @@ int permute_command(int argc, char **argv);
 int predict_command(int argc, char **argv);
 int compare_command(int argc, char **argv);
 int tune_command(int argc, char **argv);
+int schedule_command(int argc, char **argv);
 int litmus_command(int argc, char **argv);
 
 #endif

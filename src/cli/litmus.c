@@ -144,12 +144,8 @@ static json_t *case_to_json(const lw_litmus_case *experiment, lw_litmus_counts c
 
 static lw_status print_as_json(const litmus_run *run, lw_error *error) {
     json_t *cases = json_array();
-    for (size_t index = 0; index < LW_LITMUS_CASES && cases != NULL; index++) {
-        json_t *row = case_to_json(&lw_litmus_cases[index], run->counts[index]);
-        if (json_array_append_new(cases, row) != 0) {
-            json_decref(cases);
-            cases = NULL;
-        }
+    for (size_t index = 0; index < LW_LITMUS_CASES; index++) {
+        cases = with_item(cases, case_to_json(&lw_litmus_cases[index], run->counts[index]));
     }
     const json_member members[] = {
         {"device", json_string(device_name(run->device.device))},

@@ -13,6 +13,7 @@ static const struct {
     {"predict", predict_command, "count a CUDA kernel's sectors and bank conflicts without a GPU"},
     {"compare", compare_command, "show a prediction beside the profiler's counters"},
     {"tune", tune_command, "turn a C loop nest into the kernels that the model finds fastest"},
+    {"schedule", schedule_command, "run a graph application under each scheduling policy"},
     {"litmus", litmus_command, "measure whether a warp's store is one indivisible assignment"},
 };
 

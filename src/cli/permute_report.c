@@ -77,10 +77,7 @@ static json_t *count_to_json(uint64_t count) {
 static json_t *shape_to_json(const lw_npy_shape *shape) {
     json_t *lengths = json_array();
     for (uint32_t axis = 0; axis < shape->axes; axis++) {
-        if (json_array_append_new(lengths, count_to_json(shape->lengths[axis])) != 0) {
-            json_decref(lengths);
-            return NULL;
-        }
+        lengths = with_item(lengths, count_to_json(shape->lengths[axis]));
     }
     return lengths;
 }

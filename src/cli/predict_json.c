@@ -14,14 +14,6 @@ static json_t *text_to_json(const char *text) {
     return text != NULL ? path_to_json(text) : json_null();
 }
 
-static json_t *with_item(json_t *array, json_t *item) {
-    if (json_array_append_new(array, item) != 0) {
-        json_decref(array);
-        return NULL;
-    }
-    return array;
-}
-
 /* The figure if it is exact. Otherwise null, and its bounds go into `ranges`. */
 static json_t *range_to_json(lw_range range, const char *key, json_t **ranges) {
     if (lw_is_exact(range)) {

@@ -120,6 +120,14 @@ json_t *with_member(json_t *object, const char *key, json_t *value) {
     return object;
 }
 
+json_t *with_item(json_t *array, json_t *value) {
+    if (json_array_append_new(array, value) != 0) {
+        json_decref(array);
+        return NULL;
+    }
+    return array;
+}
+
 json_t *object_of(const json_member *members, size_t count) {
     json_t *object = json_object();
     for (size_t index = 0; index < count; index++) {

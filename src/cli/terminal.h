@@ -47,8 +47,9 @@ typedef struct json_member {
     json_t *value;
 } json_member;
 
-/* Returns the object; or NULL, having released both, if either is NULL or memory runs out. */
+/* These return the whole; or NULL, having released both, if either is NULL or memory runs out. */
 json_t *with_member(json_t *object, const char *key, json_t *value);
+json_t *with_item(json_t *array, json_t *value);
 json_t *object_of(const json_member *members, size_t count);
 
 /* Prints and releases `object`, which is NULL if there was no memory to build it. */

@@ -18,13 +18,13 @@ static bool is_title(const lw_text *text) {
 }
 
 /* Passes over titles, up to the line that tells the format. */
-static lw_status read_text(lw_text *text, lw_graph_file *file, lw_error *error) {
+static lw_status read_text(lw_text *text, bool only_square, lw_graph_file *file, lw_error *error) {
     lw_edge_columns header = LW_FIRST_TWO_COLUMNS;
     uint64_t first_title = 0;
     for (;;) {
         LW_TRY(lw_text_next_line(text, error));
         if (lw_matrix_market_detect(text)) {
-            return lw_matrix_market_read(text, file, error);
+            return lw_matrix_market_read(text, only_square, file, error);
         }
         if (text->ended || file->title_lines > MAX_TITLE_LINES) {
             break;
@@ -46,23 +46,32 @@ static lw_status read_text(lw_text *text, lw_graph_file *file, lw_error *error) 
                            "file, or an edge list with two whole numbers on each line");
 }
 
-static lw_status read_any(lw_input *input, lw_graph_file *file, lw_error *error) {
+static lw_status read_any(lw_input *input, bool only_square, lw_graph_file *file, lw_error *error) {
     bool is_hprof = false;
     LW_TRY(lw_hprof_detect(input, &is_hprof, error));
     if (is_hprof) {
         return lw_hprof_read(input, file, error);
     }
     lw_text text = {.input = input};
-    return read_text(&text, file, error);
+    return read_text(&text, only_square, file, error);
 }
 
-lw_status lw_graph_file_read(lw_input *input, lw_graph_file *file, lw_error *error) {
+static lw_status read_whole(lw_input *input, bool only_square, lw_graph_file *file,
+                            lw_error *error) {
     *file = (lw_graph_file){0};
-    lw_status status = read_any(input, file, error);
+    lw_status status = read_any(input, only_square, file, error);
     if (status != LW_OK) {
         lw_graph_file_free(file);
     }
     return status;
+}
+
+lw_status lw_graph_file_read(lw_input *input, lw_graph_file *file, lw_error *error) {
+    return read_whole(input, true, file, error);
+}
+
+lw_status lw_matrix_file_read(lw_input *input, lw_graph_file *file, lw_error *error) {
+    return read_whole(input, false, file, error);
 }
 
 uint32_t lw_graph_file_find(const lw_graph_file *file, uint64_t id) {

@@ -17,10 +17,14 @@ typedef struct lw_graph_file {
     lw_id_table ids;      /* empty if an object's id is its position, from 1 */
     bool hex_ids;         /* people write this format's ids in hexadecimal */
     uint32_t title_lines; /* lines above a text file's data that were passed over as titles */
+    /* A matrix that is not square has an object for each row or column of its longer side. */
+    uint32_t missing_rows, missing_columns;
 } lw_graph_file;
 
 /* Tells the format from the content. On failure the file is left empty. */
 lw_status lw_graph_file_read(lw_input *input, lw_graph_file *file, lw_error *error);
+/* The same, but a matrix need not be square. */
+lw_status lw_matrix_file_read(lw_input *input, lw_graph_file *file, lw_error *error);
 
 /* The index of the object with this id, or LW_NO_INDEX. */
 uint32_t lw_graph_file_find(const lw_graph_file *file, uint64_t id);

@@ -32,7 +32,8 @@ typedef struct matrix {
     size_t layout;
     size_t symmetry;
     size_t values; /* numbers in an entry's value */
-    uint64_t rows;
+    uint64_t rows, columns;
+    uint64_t longer; /* of the two */
     uint64_t entries;
 } matrix;
 
@@ -115,47 +116,48 @@ static uint64_t first_stored_row(const matrix *header, uint64_t column) {
 
 static uint64_t array_entries(const matrix *header) {
     uint64_t longest = header->rows + 1 - first_stored_row(header, 1);
-    return header->symmetry == GENERAL ? longest * longest : longest * (longest + 1) / 2;
+    return header->symmetry == GENERAL ? longest * header->columns : longest * (longest + 1) / 2;
 }
 
-static lw_status read_sizes(lw_text *text, matrix *header, lw_error *error) {
+static lw_status read_sizes(lw_text *text, bool only_square, matrix *header, lw_error *error) {
     LW_TRY(lw_text_next_row(text, error));
     if (text->ended) {
         return LW_FAIL_AT_LINE(error, text, "truncated: the file ends before the matrix's size");
     }
-    uint64_t columns = 0;
     LW_TRY(lw_text_integer(text, 0, "the number of rows", &header->rows, error));
-    LW_TRY(lw_text_integer(text, 1, "the number of columns", &columns, error));
-    if (header->rows != columns) {
+    LW_TRY(lw_text_integer(text, 1, "the number of columns", &header->columns, error));
+    header->longer = header->rows > header->columns ? header->rows : header->columns;
+    if (header->rows != header->columns && (only_square || header->symmetry != GENERAL)) {
         return LW_FAIL_AT_LINE(error, text,
                                "the matrix is %" PRIu64 " by %" PRIu64
                                ", not square, so its columns do not name its rows",
-                               header->rows, columns);
+                               header->rows, header->columns);
     }
     header->entries = array_entries(header);
     if (header->layout == COORDINATE) {
         LW_TRY(lw_text_integer(text, 2, "the number of entries", &header->entries, error));
     }
-    if (header->rows > LW_MAX_OBJECTS || header->entries > LW_MAX_EDGES) {
+    if (header->longer > LW_MAX_OBJECTS || header->entries > LW_MAX_EDGES) {
         return LW_FAIL_AT_LINE(error, text,
                                "the size '%.*s' exceeds the limit of %u rows and %u entries",
                                LW_SHOWN(text->line), LW_MAX_OBJECTS, LW_MAX_EDGES);
     }
-    if (header->rows > 2 * header->entries + MAX_UNNAMED_ROWS) {
+    if (header->longer > 2 * header->entries + MAX_UNNAMED_ROWS) {
         return LW_FAIL_AT_LINE(error, text,
-                               "%" PRIu64 " rows are too many for %" PRIu64
+                               "%" PRIu64 " %s are too many for %" PRIu64
                                " entries: the limit is two for each entry, and %" PRIu64 " more",
-                               header->rows, header->entries, MAX_UNNAMED_ROWS);
+                               header->longer, header->rows == header->longer ? "rows" : "columns",
+                               header->entries, MAX_UNNAMED_ROWS);
     }
     return LW_OK;
 }
 
-static lw_status read_index(const lw_text *text, const matrix *header, size_t field,
-                            const char *what, uint64_t *index, lw_error *error) {
+static lw_status read_index(const lw_text *text, uint64_t most, size_t field, const char *what,
+                            uint64_t *index, lw_error *error) {
     LW_TRY(lw_text_integer(text, field, what, index, error));
-    if (*index < 1 || *index > header->rows) {
+    if (*index < 1 || *index > most) {
         return LW_FAIL_AT_LINE(error, text, "%s %" PRIu64 " is out of range 1 to %" PRIu64, what,
-                               *index, header->rows);
+                               *index, most);
     }
     return LW_OK;
 }
@@ -178,8 +180,8 @@ static lw_status check_values(const lw_text *text, size_t first, size_t count, l
 static lw_status read_entry(const lw_text *text, const matrix *header, position *at,
                             lw_error *error) {
     if (header->layout == COORDINATE) {
-        LW_TRY(read_index(text, header, 0, "the row index", &at->row, error));
-        LW_TRY(read_index(text, header, 1, "the column index", &at->column, error));
+        LW_TRY(read_index(text, header->rows, 0, "the row index", &at->row, error));
+        LW_TRY(read_index(text, header->columns, 1, "the column index", &at->column, error));
         return check_values(text, 2, header->values, error);
     }
     if (++at->row > header->rows) {
@@ -216,15 +218,18 @@ static lw_status read_entries(lw_text *text, const matrix *header, lw_buffer *ed
     return LW_OK;
 }
 
-lw_status lw_matrix_market_read(lw_text *text, lw_graph_file *file, lw_error *error) {
+lw_status lw_matrix_market_read(lw_text *text, bool only_square, lw_graph_file *file,
+                                lw_error *error) {
     file->format = "matrix-market";
     matrix header = {0};
     LW_TRY(read_banner(text, &header, error));
-    LW_TRY(read_sizes(text, &header, error));
+    LW_TRY(read_sizes(text, only_square, &header, error));
+    file->missing_rows = (uint32_t)(header.longer - header.rows);
+    file->missing_columns = (uint32_t)(header.longer - header.columns);
     lw_buffer edges = {0};
     lw_status status = read_entries(text, &header, &edges, error);
     if (status == LW_OK) {
-        status = lw_edges_to_graph(&edges, (uint32_t)header.rows, 0, text->input->path,
+        status = lw_edges_to_graph(&edges, (uint32_t)header.longer, 0, text->input->path,
                                    &file->graph, error);
     }
     lw_buffer_free(&edges);

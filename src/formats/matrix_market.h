@@ -9,6 +9,7 @@
 bool lw_matrix_market_detect(const lw_text *text);
 
 /* `text` is on the banner. The caller frees the file, after a failure too. */
-lw_status lw_matrix_market_read(lw_text *text, lw_graph_file *file, lw_error *error);
+lw_status lw_matrix_market_read(lw_text *text, bool only_square, lw_graph_file *file,
+                                lw_error *error);
 
 #endif

@@ -96,23 +96,30 @@ static void add_batch(lw_batches *batches, const costed *tasks, uint32_t length)
     batches->starts[++batches->count] = first + length;
 }
 
-/* Huge tasks start first, at the heads of the first runs, and so on different multiprocessors. */
+/* Huge tasks start first. They head the first runs in turn, and so go to different multiprocessors. */
 static void deal(stock usual, stock huge, lw_cutting cutting, lw_batches *batches) {
-    uint32_t huge_count = (uint32_t)(huge.end - huge.next);
-    uint32_t together = (huge_count + cutting.workers - 1) / cutting.workers;
-    uint32_t run_share = (huge_count + cutting.queues - 1) / cutting.queues;
+    uint64_t huge_count = (uint64_t)(huge.end - huge.next);
+    uint64_t together = huge_count / cutting.workers + 1;
+    uint64_t runs = huge_count / together / cutting.run_batches + 1;
     double target =
         total_cost(usual) / fmax(1, (double)(usual.end - usual.next)) * cutting.batch_tasks;
+    runs = runs > cutting.queues ? runs : cutting.queues;
     batches->count = batches->starts[0] = 0;
-    while (usual.next < usual.end || huge.next < huge.end) {
-        bool is_huge = huge.next < huge.end &&
-                       (usual.next == usual.end ||
-                        (uint64_t)(batches->count % cutting.run_batches) * together < run_share);
-        stock *from = is_huge ? &huge : &usual;
-        uint32_t length = is_huge ? (uint32_t)fmin(together, (double)(huge.end - huge.next))
-                                  : length_of_batch(usual, cutting, target);
-        add_batch(batches, from->next, length);
-        from->next += length;
+    for (uint64_t run = 0; run < runs || usual.next < usual.end; run++) {
+        for (uint64_t place = 0; place < cutting.run_batches; place++) {
+            uint64_t first = (place * runs + run) * together;
+            if (run < runs && first < huge_count) {
+                add_batch(
+                    batches, huge.next + first,
+                    (uint32_t)(first + together < huge_count ? together : huge_count - first));
+            } else if (usual.next < usual.end) {
+                uint32_t length = length_of_batch(usual, cutting, target);
+                add_batch(batches, usual.next, length);
+                usual.next += length;
+            } else {
+                break;
+            }
+        }
     }
 }
 
