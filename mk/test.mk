@@ -17,9 +17,11 @@ test_support = $(call objects,tests/support/* $(filter-out $(1)/test_%,$(wildcar
 $(BUILD)/obj/tests/%.o: INCLUDES += -Itests
 $(BUILD)/tests/%: LIBS += -lcmocka
 $(BUILD)/tests/predict/%: LIBS += $(PREDICTOR_LIBS)
+$(BUILD)/tests/schedule/%: LIBS += $(METIS_LIBS)
 .SECONDEXPANSION:
 $(BUILD)/tests/%: $(BUILD)/obj/tests/%.c.o $$(call test_support,tests/$$(*D)) \
-	$$(if $$(filter predict,$$(*D)),$(PREDICTOR)) $(FORMATS) $(LIBRARY)
+	$$(if $$(filter predict,$$(*D)),$(PREDICTOR)) \
+	$$(if $$(filter schedule,$$(*D)),$(APPS) $(METIS)) $(FORMATS) $(LIBRARY)
 	@mkdir -p $(@D)
 	$(LINK)
 
@@ -84,7 +86,7 @@ PYTEST = $(PYTHON) -m pytest -q -p no:cacheprovider
 HOST_SUITES = $(addprefix $(SANITIZED)/,$(UNIT_TESTS)) \
 	'LANEWISE_BUILD=$(SANITIZED) LANEWISE_FAST_BUILD=$(BUILD) $(PYTEST) tests'
 # Without a GPU these report themselves skipped.
-GPU_UNIT_TESTS = $(addprefix $(BUILD)/,$(HEAP_TESTS) $(PERMUTE_TESTS))
+GPU_UNIT_TESTS = $(addprefix $(BUILD)/,$(HEAP_TESTS) $(PERMUTE_TESTS) tests/schedule/test_launch)
 # Their processes race on shared memory on purpose, so racecheck has nothing to tell.
 RACING_TESTS = $(addprefix $(BUILD)/,$(WAITFREE_TESTS))
 GPU_SUITES = $(foreach test,$(GPU_UNIT_TESTS) $(RACING_TESTS),'LANEWISE_DEVICE=gpu $(test)') \
