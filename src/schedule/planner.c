@@ -15,6 +15,8 @@
 #define SAMPLED_DATA 24U
 /* A task is a stray if it lies this many times as far from half of its data as those are spread. */
 #define STRAY_DISTANCE 4U
+/* The planner waits for memory, so it asks for what it needs this many touches ahead. */
+#define LOOK_AHEAD 32U
 /* Inverses, modulo 2^32. */
 #define SCATTER 0x9e3779b1U
 #define UNSCATTER 0x0e8b2f51U
@@ -31,12 +33,19 @@ typedef struct planner {
     uint32_t cluster_count; /* the last has the tasks without data */
 } planner;
 
+static void prefetch_ahead(const lw_tasks *tasks, uint64_t at, const uint32_t *table, size_t words) {
+    if (at + LOOK_AHEAD < tasks->starts[tasks->count]) {
+        lw_prefetch(table + tasks->data[at + LOOK_AHEAD] * words);
+    }
+}
+
 /* The greatest code wins a slot, so the outcome is a fair sample, whichever thread comes first. */
 static uint32_t note_touches(const planner *job, uint32_t task) {
     const lw_tasks *tasks = job->tasks;
     uint64_t least = UINT64_MAX;
     uint32_t seed = NONE;
     for (uint64_t at = tasks->starts[task]; at < tasks->starts[task + 1]; at++) {
+        prefetch_ahead(tasks, at, job->witnesses, WITNESSES);
         uint32_t datum = tasks->data[at];
         uint64_t hash = lw_hash(datum, 0);
         uint32_t code = (task ^ (uint32_t)hash) * SCATTER;
@@ -103,6 +112,9 @@ static uint32_t ask_data(const planner *job, uint32_t task, uint32_t *answers) {
 static void link_cluster(const planner *job, uint32_t number, lw_tally_table *table,
                          lw_cluster *cluster) {
     cluster->tasks = job->starts[number + 1] - job->starts[number];
+    for (uint32_t at = job->starts[number + 1], end = at + cluster->tasks; at < end && at < job->count; at++) {
+        lw_prefetch(job->tasks->data + job->tasks->starts[job->order[at]]);
+    }
     for (uint32_t index = 0; index < cluster->tasks && index < SAMPLED_TASKS; index++) {
         uint32_t homes[SAMPLED_DATA];
         for (uint32_t at = ask_data(job, job->order[job->starts[number] + index], homes);
@@ -154,6 +166,9 @@ static void sort_few(uint32_t *values, uint32_t count) {
 
 /* A task that was clustered by an untypical datum moves to where most of its data lie. */
 static uint32_t better_position(const planner *job, uint32_t task) {
+    for (uint64_t at = job->tasks->starts[task]; at < job->tasks->starts[task + 1]; at++) {
+        prefetch_ahead(job->tasks, at, job->of_data, 1);
+    }
     uint32_t places[SAMPLED_DATA];
     uint32_t count = ask_data(job, task, places);
     uint32_t own = job->of_tasks[task];
