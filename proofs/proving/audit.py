@@ -9,7 +9,7 @@ from .frama_c import FramaC
 from .sources import CORE, PORT, PROVED, ROOT, Group, ProofError, contracts
 
 DEVICE_CODE = [*ROOT.glob("kernels/*"), *ROOT.glob("include/lanewise/device/*")]
-DEVICE_CODE += [ROOT / "include" / "lanewise" / name for name in ("heap.h", "waitfree.h")]
+DEVICE_CODE += [ROOT / f"include/lanewise/{part}.h" for part in ("heap", "waitfree", "schedule")]
 # Plans are checked and costed on the host, before any kernel runs.
 PLANNING = [*CORE.glob("check_*.h"), CORE / "traffic.h"]
 ALIASES = ROOT / "src" / "heap" / "counted_steps.h"

@@ -11,7 +11,16 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from .sources import PARTS, PROOFS, ROOT, Group, ProofError, borrowed_lemmas, preprocessor_flags
+from .sources import (
+    NEVER_WRAP,
+    PARTS,
+    PROOFS,
+    ROOT,
+    Group,
+    ProofError,
+    borrowed_lemmas,
+    preprocessor_flags,
+)
 
 HERE = Path(__file__).resolve().parent
 # In the units of why3.conf. Enough for all three of run_z3.py's searches.
@@ -149,6 +158,8 @@ class FramaC:
     def prove(self, group: Group, smoke: bool, saved: Path) -> Outcome:
         started = time.monotonic()
         functions = ["-wp-rte", "-wp-fct", ",".join(group.functions)]
+        if group.part in NEVER_WRAP:
+            functions += ["-warn-unsigned-overflow", "-warn-unsigned-downcast"]
         lemmas = ",-".join(["-wp-prop=@lemma", *borrowed_lemmas(group.part)])
         selection = [lemmas] if group.is_lemmas else functions
         provers = ["-wp-prover", ",".join(["script", *group.provers])]

@@ -17,7 +17,14 @@ PROVED = [
 ]
 LEMMAS = "lemmas"
 # What Frama-C reads for each part of the library. A header that two read belongs to the first.
-PARTS = {"heap": "proofs/core.c", "permute": "proofs/permute.c", "waitfree": "proofs/waitfree.c"}
+PARTS = {
+    "heap": "proofs/core.c",
+    "permute": "proofs/permute.c",
+    "waitfree": "proofs/waitfree.c",
+    "schedule": "proofs/schedule.c",
+}
+# In these parts, unsigned arithmetic that wraps and a cast that loses bits are errors too.
+NEVER_WRAP = {"schedule"}
 
 # Z3 on plain goals is by far the quicker at frames and quantifiers, and cvc5 at remainders, bits
 # and recursion. Each file gets the better one first, since a failed attempt costs all its steps.

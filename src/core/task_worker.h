@@ -28,6 +28,15 @@ typedef struct lw_worker {
     uint32_t teams;   /* the tasks that it can run side by side */
 } lw_worker;
 
+/*@ predicate sound_worker(lw_board board, lw_worker worker) =
+        worker.queue < board.queues && worker.workers <= INT32_MAX && worker.teams > 0; */
+
+/*@ requires sound_board(board) && \valid(worker) && sound_worker(board, *worker);
+    requires sound_victim(board, victim);
+    terminates \false;
+    assigns worker->fixed;
+    ensures in_bounds: sound_draw(board, \result) &&
+        (\result == LW_MUST_STEAL ==> board.is_queued); */
 LW_CORE uint32_t lw_worker_batch(lw_board board, lw_worker *worker, uint64_t victim) {
     if (board.is_queued) {
         return worker->last_kind == LW_DUTY_SCAN ? lw_queue_steal(board, worker->queue, victim)
@@ -41,6 +50,14 @@ LW_CORE uint32_t lw_worker_batch(lw_board board, lw_worker *worker, uint64_t vic
     return batch;
 }
 
+/*@ requires sound_board(board) && \valid(worker) && sound_worker(board, *worker);
+    requires sound_victim(board, victim) && at_work;
+    terminates \false;
+    assigns worker->fixed, worker->last_kind, own;
+    ensures at_work && (\result.kind == LW_DUTY_SCAN ==> board.is_queued);
+    ensures in_bounds: \result.kind == LW_DUTY_BATCH ==> \result.first < board.batches;
+    ensures tickets_in_pool: \result.kind == LW_DUTY_SPAWNED ==>
+        0 < \result.count <= worker->teams && \result.first + \result.count <= board.slot_count; */
 LW_CORE lw_duty lw_worker_step(lw_board board, lw_worker *worker, uint64_t victim) {
     lw_duty duty = {LW_DUTY_BATCH, LW_NO_BATCH, 0};
     if (worker->last_kind <= LW_DUTY_SCAN) {
