@@ -3,7 +3,7 @@
 import re
 import sys
 
-from rendering import heap, mutants, permute, predict, tune, waitfree
+from rendering import heap, mutants, permute, predict, schedule, tune, waitfree
 from rendering.results import REPOSITORY
 
 BLOCK = re.compile(r"(<!-- (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
@@ -11,7 +11,7 @@ BLOCK = re.compile(r"(<!-- (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 def main() -> int:
     blocks = heap.blocks() | mutants.blocks() | permute.blocks() | predict.blocks()
-    blocks |= tune.blocks() | waitfree.blocks()
+    blocks |= schedule.blocks() | tune.blocks() | waitfree.blocks()
     for page in [REPOSITORY / "README.md", *sorted(REPOSITORY.glob("docs/*.md"))]:
         old = page.read_text()
         new = BLOCK.sub(lambda found: found[1] + blocks[found[2]] + found[3], old)

@@ -33,7 +33,8 @@ typedef struct planner {
     uint32_t cluster_count; /* the last has the tasks without data */
 } planner;
 
-static void prefetch_ahead(const lw_tasks *tasks, uint64_t at, const uint32_t *table, size_t words) {
+static void prefetch_ahead(const lw_tasks *tasks, uint64_t at, const uint32_t *table,
+                           size_t words) {
     if (at + LOOK_AHEAD < tasks->starts[tasks->count]) {
         lw_prefetch(table + tasks->data[at + LOOK_AHEAD] * words);
     }
@@ -112,7 +113,8 @@ static uint32_t ask_data(const planner *job, uint32_t task, uint32_t *answers) {
 static void link_cluster(const planner *job, uint32_t number, lw_tally_table *table,
                          lw_cluster *cluster) {
     cluster->tasks = job->starts[number + 1] - job->starts[number];
-    for (uint32_t at = job->starts[number + 1], end = at + cluster->tasks; at < end && at < job->count; at++) {
+    for (uint32_t at = job->starts[number + 1], end = at + cluster->tasks;
+         at < end && at < job->count; at++) {
         lw_prefetch(job->tasks->data + job->tasks->starts[job->order[at]]);
     }
     for (uint32_t index = 0; index < cluster->tasks && index < SAMPLED_TASKS; index++) {

@@ -83,6 +83,12 @@ class Permute(Command):
         return report
 
 
+class Schedule(Command):
+    def run(self, source, app, *options, **keywords):
+        file = self.place("input", source)
+        return self.execute("schedule", file, f"--app={app}", *options, **keywords)
+
+
 @pytest.fixture(scope="session")
 def faulty_program(tmp_path_factory):
     """The command with faults.c linked in."""
@@ -114,3 +120,13 @@ def permute(build, device, tmp_path):
 @pytest.fixture
 def fast_permute(fast_build, device, tmp_path):
     return Permute(fast_build / "lanewise", device, tmp_path)
+
+
+@pytest.fixture
+def schedule(build, device, tmp_path):
+    return Schedule(build / "lanewise", device, tmp_path)
+
+
+@pytest.fixture
+def fast_schedule(fast_build, device, tmp_path):
+    return Schedule(fast_build / "lanewise", device, tmp_path)

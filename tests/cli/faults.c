@@ -1,6 +1,7 @@
 /* Faults that conftest.py links into the command with --wrap.
    The variable FAULT names one, or gives the number of the allocation that fails. */
 #include <lanewise/heap.h>
+#include <lanewise/schedule.h>
 
 #include <stdlib.h>
 #include <string.h>
@@ -72,4 +73,19 @@ WRAP(lw_status, lw_heap_verify, (lw_heap * heap, lw_stream stream, lw_error *err
         return error->status;
     }
     return real_lw_heap_verify(heap, stream, error);
+}
+
+static lw_task_function *chosen_function;
+
+static void all_but_the_first(lw_task task, void *context) {
+    if (task.id != 0) {
+        chosen_function(task, context);
+    }
+}
+
+WRAP(lw_status, lw_schedule_run,
+     (const lw_schedule *schedule, lw_task_function *function, void *context, lw_error *error)) {
+    chosen_function = function;
+    function = strcmp(fault(), "task lost") == 0 ? all_but_the_first : function;
+    return real_lw_schedule_run(schedule, function, context, error);
 }
