@@ -3,7 +3,7 @@ RESULTS ?= paper/results
 BENCH_PARTS := heap permute waitfree schedule
 BENCHMARKS := $(if $(NVCC),$(addprefix $(BUILD)/bench/,$(BENCH_PARTS)))
 
-$(BUILD)/obj/bench/%.o: INCLUDES += -Ibench
+$(BUILD)/obj/bench/%.o tidy/bench/%: INCLUDES += -Ibench
 $(BUILD)/obj/bench/permute/%.o: COMPILE_CUDA += --extended-lambda
 $(BUILD)/bench/heap: LIBS += -lgc
 $(BUILD)/bench/heap: $(filter-out %/main.c.o,$(call objects,$(HEAP_EXAMPLES:%=examples/%/*) examples/common/*))

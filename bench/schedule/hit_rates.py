@@ -1,4 +1,4 @@
-"""Runs the benchmark's large cases under Nsight Compute, and adds their hit rates to its metrics."""
+"""Profiles the benchmark's large cases, and adds their hit rates to its metrics."""
 
 import argparse
 import csv

@@ -162,6 +162,7 @@ static void a_graph_replays_a_launch(void **state) {
     const stream_driver *streams = driver();
     if (streams->graphs == NULL) {
         skip();
+        return;
     }
     uint64_t seed = test_seed();
     trial run = prepare(&(lw_tasks){.count = test_amount(90000, 900)},
