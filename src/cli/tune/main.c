@@ -1,5 +1,6 @@
 /* lanewise-tune, which `lanewise tune` runs. */
 #include "cli/terminal.h"
+#include "cli/tune/overflow.h"
 #include "cli/tune/report.h"
 #include "runtime/output.h"
 
@@ -36,6 +37,7 @@ static int tune(int argc, char **argv) {
     tune_job job = {.argc = argc, .argv = argv};
     lw_error error;
     argv[0] = "tune";
+    refuse_stack_overflow();
     lw_status status = lw_attempt(&job.work, run, &job, &error);
     lw_work_free(&job.work);
     return status == LW_OK ? EXIT_DONE : report_failure(&error);
