@@ -2,6 +2,9 @@
 #include "tune/kernels/kernel.h"
 #include "tune/nest/names.h"
 
+/* k < j and j < i show that row k is not row i, which is what LU needs. */
+#define MOST_LINKS 2U
+
 typedef struct promotion {
     lw_work *work;
     lw_kernel *kernel;
@@ -9,21 +12,39 @@ typedef struct promotion {
     uint32_t free_slot;    /* the first that its own loops have */
 } promotion;
 
-/* Whether some enclosing bound, or nothing at all, shows that `value` >= 0. */
-static bool is_implied(const lw_kernel *kernel, const lw_scope *scope, const lw_affine *value) {
-    bool is_shown = lw_affine_slots(value) == 0 && value->constant >= 0;
-    for (lw_bounds bounds = kernel->domain;; scope = scope->outer) {
-        LW_EACH(bound, bounds) {
-            is_shown |= lw_affine_parallel(bound, value) && value->constant >= bound->constant;
-        }
-        if (scope == NULL) {
-            return is_shown;
-        }
-        bounds = scope->loop != NULL ? scope->loop->bounds : (lw_bounds){0};
+static void add_bounds(lw_work *work, lw_bounds *all, lw_bounds more) {
+    LW_EACH(bound, more) {
+        LW_PUSH(work, *all, *bound);
     }
 }
 
-static bool is_apart(const lw_kernel *kernel, const lw_use *use, const lw_ref *ref) {
+static lw_bounds bounds_around(const promotion *job, const lw_scope *scope) {
+    lw_bounds all = {0};
+    add_bounds(job->work, &all, job->kernel->domain);
+    for (uint32_t slot = 0; slot < job->kernel->host_depth; slot++) {
+        add_bounds(job->work, &all, job->kernel->host_loops[slot]->bounds);
+    }
+    for (; scope != NULL; scope = scope->outer) {
+        add_bounds(job->work, &all, scope->loop != NULL ? scope->loop->bounds : (lw_bounds){0});
+    }
+    return all;
+}
+
+/* Whether a sum of at most `links` bounds shows that `value` >= 0. */
+static bool is_implied(lw_bounds bounds, lw_affine value, uint32_t links) {
+    if (lw_affine_slots(&value) == 0) {
+        return value.constant >= 0;
+    }
+    bool is_shown = false;
+    for (uint32_t index = 0; !is_shown && links > 0 && index < bounds.count; index++) {
+        is_shown = is_implied(bounds, lw_affine_add(value, -1, &bounds.items[index]), links - 1);
+    }
+    return is_shown;
+}
+
+static bool is_apart(const promotion *job, const lw_use *use, const lw_ref *ref) {
+    lw_work_mark mark = lw_mark_work(job->work);
+    lw_bounds bounds = bounds_around(job, use->scope);
     bool is_shown = false;
     for (uint32_t dimension = 0; dimension < ref->column->array->rank; dimension++) {
         lw_affine gap =
@@ -32,8 +53,9 @@ static bool is_apart(const lw_kernel *kernel, const lw_use *use, const lw_ref *r
         lw_affine below = lw_affine_plus(lw_affine_scaled(&gap, -1), -1);
         is_shown |=
             use->ref->computed[dimension] == NULL &&
-            (is_implied(kernel, use->scope, &above) || is_implied(kernel, use->scope, &below));
+            (is_implied(bounds, above, MOST_LINKS) || is_implied(bounds, below, MOST_LINKS));
     }
+    lw_rewind_work(job->work, mark);
     return is_shown;
 }
 
@@ -97,7 +119,7 @@ static bool can_promote(const promotion *job, lw_uses uses, const lw_ref *ref) {
         if (lw_refs_equal(use->ref, ref)) {
             is_repeated |= use->top->kind == LW_NODE_LOOP;
             is_written |= use->is_write && is_certain(job, use);
-        } else if (use->ref->column == ref->column && !is_apart(job->kernel, use, ref)) {
+        } else if (use->ref->column == ref->column && !is_apart(job, use, ref)) {
             return false;
         }
     }
