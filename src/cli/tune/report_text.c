@@ -19,16 +19,22 @@ static bool flag_at(const json_t *object, const char *key) {
     for (size_t index = 0;                                                                         \
          ((member) = json_array_get(json_object_get(object, key), index)) != NULL; index++)
 
-/* Returns the columns that it took. The rows of a matrix are apart by semicolons. */
+static int print_word(const char *separator, const json_t *word) {
+    return json_is_integer(word)
+               ? printf("%s%lld", separator, json_integer_value(word))
+               : printf("%s%s", separator, json_is_string(word) ? json_string_value(word) : "?");
+}
+
+/* Returns the columns that it took. Spaces part the numbers in a row of a matrix. */
 static int print_list(const json_t *list, const char *separator) {
     int width = 0;
     for (size_t index = 0; index < json_array_size(list); index++) {
         const json_t *member = json_array_get(list, index);
         width += printf("%s", index > 0 ? separator : "");
-        width += json_is_array(member)     ? print_list(member, " ")
-                 : json_is_string(member)  ? printf("%s", json_string_value(member))
-                 : json_is_integer(member) ? printf("%lld", json_integer_value(member))
-                                           : printf("?");
+        width += json_is_array(member) ? 0 : print_word("", member);
+        for (size_t place = 0; place < json_array_size(member); place++) {
+            width += print_word(place > 0 ? " " : "", json_array_get(member, place));
+        }
     }
     return width;
 }

@@ -150,6 +150,7 @@ static void finish(parsing *job) {
         whole[strlen(whole) - 1] = '\0';
         request->prefix = whole;
     }
+    request->tuning.source.prefix = request->prefix;
     insist(job->work, check_apart("-o", output, "the C file", job->work->path, &job->error),
            &job->error);
     insist(job->work, check_apart("-o", output, "the card's file", job->card_name, &job->error),

@@ -23,7 +23,7 @@ static lw_column *give_to_loop(narrowing *job, lw_uses inside, lw_column *scalar
         scalar->array->scope_depth = depth;
         return scalar;
     }
-    const char *name = lw_take_name(job->work, &job->function->names, scalar->array->spelling);
+    const char *name = lw_take_name(job->work, &job->function->names, scalar->array->name);
     lw_column *own =
         lw_scalar_create(job->work, scalar->array->spelling, name, scalar->type, depth);
     own->array->line = scalar->array->line;

@@ -39,10 +39,11 @@ void lw_print_cuda_kernel(lw_printer *printer, const lw_code *code, const char *
         }
         lw_print_line(printer,
                       "/* There is one such symbol, so two streams must not run this at once. */");
-        lw_print_line(printer,
-                      "if (cudaError_t status = cudaMemcpyToSymbolAsync(%s_%s, data.%s, %" PRId64
-                      ", 0,",
-                      name, pointer->name, pointer->name, pointer->bytes);
+        lw_print_line(
+            printer,
+            "if (cudaError_t status = cudaMemcpyToSymbolAsync(%s_table_%s, data.%s, %" PRId64
+            ", 0,",
+            name, pointer->name, pointer->name, pointer->bytes);
         lw_print_line(printer, "        cudaMemcpyDeviceToDevice, stream)) return status;");
     }
     LW_EACH(scalar, signature.scalars) {

@@ -27,7 +27,7 @@ const char *lw_array_place_text(const lw_printer *printer, const lw_column *colu
                      code->choice.memories[array->number] == LW_MEMORY_CONSTANT;
     const char *name = is_split ? column->name : array->name;
     if (array->origin == LW_ORIGIN_TABLE || is_symbol) {
-        name = lw_text(printer->work, "%s_%s",
+        name = lw_text(printer->work, "%s_table_%s",
                        array->origin == LW_ORIGIN_TABLE ? printer->prefix : printer->kernel_name,
                        name);
     }

@@ -142,7 +142,7 @@ static const char *pointer_parameter(lw_printer *printer, const lw_pointer *poin
     bool is_plain = memory == LW_MEMORY_GLOBAL &&
                     !lw_kernel_touches(printer->code->kernel, pointer->array, true);
     if (is_cuda && memory == LW_MEMORY_CONSTANT) {
-        lw_print_line(printer, "static __constant__ %s %s_%s[%" PRId64 "];", pointer->type,
+        lw_print_line(printer, "static __constant__ %s %s_table_%s[%" PRId64 "];", pointer->type,
                       printer->kernel_name, pointer->name, pointer->elements);
         return NULL;
     }

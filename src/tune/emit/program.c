@@ -90,7 +90,7 @@ static void print_struct(lw_printer *printer, const lw_array *array) {
 static void print_table(lw_printer *printer, const lw_array *table) {
     const char *type = lw_type_text(printer->language, table->columns.items[0]->type);
     const char *line = NULL;
-    lw_print_line(printer, "%s %s %s_%s[%" PRId64 "] = {",
+    lw_print_line(printer, "%s %s %s_table_%s[%" PRId64 "] = {",
                   printer->language == LW_LANGUAGE_CUDA ? "static __device__ const" : "__constant",
                   type, printer->prefix, table->name, table->elements);
     for (uint32_t index = 0; index < table->values.count; index++) {

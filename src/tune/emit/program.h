@@ -23,7 +23,7 @@ typedef struct lw_signature {
 } lw_signature;
 
 /* kernels.c */
-lw_signature lw_print_kernel(lw_printer *printer, const lw_code *code, const char *name);
+lw_signature lw_print_kernel(lw_printer *file, const lw_code *code, const char *name);
 
 /* program.c */
 void lw_add_pointers(const lw_printer *printer, const lw_layouts *layouts, const lw_array *array,

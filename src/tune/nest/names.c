@@ -5,12 +5,11 @@
 
 static const char RESERVED[] =
     /* C++ */
-    " alignas alignof and and_eq asm bitand bitor bool catch class compl concept constexpr decltype"
-    " delete explicit export false friend mutable namespace new noexcept not not_eq nullptr "
-    "operator"
-    " or or_eq private protected public requires static_assert template this thread_local throw "
-    "true"
-    " try typeid typename typeof using virtual wchar_t xor xor_eq"
+    " alignas alignof and and_eq asm bitand bitor bool catch class co_await co_return co_yield"
+    " compl concept const_cast consteval constexpr constinit decltype delete dynamic_cast explicit"
+    " export false friend mutable namespace new noexcept not not_eq nullptr operator or or_eq"
+    " private protected public reinterpret_cast requires static_assert static_cast template this"
+    " thread_local throw true try typeid typename typeof using virtual xor xor_eq"
     /* Macros of C's headers and compilers */
     " EOF FILE HUGE HUGE_VAL INFINITY MAXFLOAT NAN NULL assert errno linux stderr stdin stdout unix"
     /* OpenCL C */
@@ -19,18 +18,18 @@ static const char RESERVED[] =
     /* CUDA */
     " blockDim blockIdx dim3 gridDim threadIdx warpSize"
     /* What emitted code calls */
-    " abs acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp2 "
-    "expm1"
-    " fabs floor fma fmax fmin fmod hypot log log10 log1p log2 max min pow rint round sin sinh sqrt"
-    " tan tanh trunc"
+    " abs acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp2"
+    " expm1 fabs floor fma fmax fmin fmod hypot log log10 log1p log2 max min pow rint round sin"
+    " sinh sqrt tan tanh trunc"
     /* What it declares */
-    " apart at block cell data item lane pass piece plan queue row spans stages status stream "
-    "thread"
-    " whole workspace ";
+    " apart at block cell data item lane pass piece plan queue row spans stages status stream"
+    " thread whole workspace ";
 /* Also with a vector's width. */
 static const char TYPES[] = " char double float half int long longlong short uchar uint ulong"
                             " ulonglong ushort ";
 static const char *const RESERVED_STARTS[] = {"_", "cl_", "CL_", "CLK_", "cuda", "make_", "M_"};
+/* Of the headers' types and limits. */
+static const char *const RESERVED_ENDS[] = {"_t", "_MAX", "_MIN", "_EPSILON"};
 
 bool lw_is_listed(const char *list, const char *word) {
     size_t length = strlen(word);
@@ -49,14 +48,19 @@ static bool is_free(lw_work *work, lw_texts taken, const char *name) {
         }
     }
     int length = (int)strlen(name);
-    bool is_type = length > 2 && strcmp(name + length - 2, "_t") == 0 &&
-                   (strstr(name, "int") != NULL || strstr(name, "size") != NULL);
+    for (uint32_t index = 0; index < LW_LENGTH(RESERVED_ENDS); index++) {
+        int start = length - (int)strlen(RESERVED_ENDS[index]);
+        /* A_t is a usual name for a transpose, and no header has one so short. */
+        if (start > 2 && strcmp(name + start, RESERVED_ENDS[index]) == 0) {
+            return false;
+        }
+    }
     bool is_single =
         name[length - 1] == 'f' && lw_is_listed(RESERVED, lw_text(work, "%.*s", length - 1, name));
     while (isdigit((unsigned char)name[length - 1])) {
         length--;
     }
-    return !is_type && !is_single && !lw_is_listed(RESERVED, name) &&
+    return !is_single && !lw_is_listed(RESERVED, name) &&
            !lw_is_listed(TYPES, lw_text(work, "%.*s", length, name));
 }
 

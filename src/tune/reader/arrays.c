@@ -75,8 +75,10 @@ static void read_table(lw_reader *reader, CXCursor declaration, lw_array *table)
                   "a table has at most %d bytes; pass '%s' as a parameter", MOST_TABLE_BYTES,
                   table->spelling);
     }
-    for (int64_t index = 0; index < table->elements; index++) {
-        LW_PUSH(reader->work, table->values, "0");
+    uint32_t count = (uint32_t)table->elements;
+    table->values = (lw_texts){LW_NEW(reader->work, const char *, count), count};
+    for (uint32_t index = 0; index < count; index++) {
+        table->values.items[index] = "0";
     }
     read_values(reader, table, list, 0, 0);
 }
@@ -100,7 +102,8 @@ lw_array *lw_read_array(lw_reader *reader, CXCursor declaration, lw_origin origi
     *array = (lw_array){.spelling = lw_spelling(reader, declaration),
                         .line = lw_line(declaration),
                         .origin = origin};
-    array->name = lw_take_name(work, &reader->function->names, array->spelling);
+    array->name =
+        lw_take_name(work, &reader->function->names, lw_wanted_name(reader, array->spelling));
     lw_cursors spelt = lw_children(work, declaration);
     CXType type = lw_type_of(declaration);
     bool is_const = false;

@@ -1,8 +1,6 @@
 /* libclang's cursors and types, in the reader's terms. */
 #include "tune/reader/reader.h"
 
-#include <stdio.h>
-
 /* A sum of n terms is n deep. These bound the stack, and the time that a file takes. */
 #define MOST_NESTING 400U
 #define MOST_OPERATIONS 20000U
@@ -43,11 +41,10 @@ CXCursor lw_stripped(lw_reader *reader, CXCursor cursor) {
 }
 
 const char *lw_string(lw_work *work, CXString string) {
-    char text[sizeof(lw_error)];
     const char *characters = clang_getCString(string);
-    (void)snprintf(text, sizeof text, "%s", characters != NULL ? characters : "");
+    const char *text = lw_text(work, "%s", characters != NULL ? characters : "");
     clang_disposeString(string);
-    return lw_text(work, "%s", text);
+    return text;
 }
 
 const char *lw_spelling(lw_reader *reader, CXCursor cursor) {

@@ -6,10 +6,9 @@
 
 /* Those that C, CUDA and OpenCL all have. */
 static const char FUNCTIONS[] =
-    " acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp2 expm1 "
-    "fabs"
-    " floor fma fmax fmin fmod hypot log log10 log1p log2 pow rint round sin sinh sqrt tan tanh"
-    " trunc ";
+    " acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp2 expm1"
+    " fabs floor fma fmax fmin fmod hypot log log10 log1p log2 pow rint round sin sinh sqrt tan"
+    " tanh trunc ";
 
 void lw_refuse_unknown(lw_reader *reader, CXCursor where, const char *what) {
     if (reader->unknown_size != NULL) {
@@ -27,6 +26,9 @@ static lw_expr *read_name(lw_reader *reader, CXCursor cursor) {
             reader->unknown_size = variable->is_parameter ? spelling : variable->unknown_size;
         }
         return variable->value;
+    }
+    if (variable != NULL && variable->latest != NULL) {
+        return variable->latest;
     }
     if (variable != NULL && variable->is_counter) {
         lw_unsupported(
@@ -106,8 +108,10 @@ static lw_expr *read_call(lw_reader *reader, CXCursor cursor, lw_type type) {
     }
     if (!is_known || count < 1 || count > 3 ||
         !clang_Cursor_isNull(clang_getCursorDefinition(clang_getCursorReferenced(cursor)))) {
-        lw_refuse(reader->work, lw_line(cursor),
-                  "a call of '%s' is not supported; only the functions of <math.h> are", spelling);
+        lw_refuse(
+            reader->work, lw_line(cursor),
+            "a call of '%s' is not supported; only abs and the common functions of <math.h> are",
+            spelling);
     }
     call.text = lw_is_real(type) ? call.text : "abs";
     for (int index = 0; index < count; index++) {

@@ -192,6 +192,9 @@ void lw_read_loop(lw_reader *reader, CXCursor cursor, lw_body *body) {
     if (reader->depth == LW_MOST_DEPTH) {
         lw_refuse(work, lw_line(cursor), "loops are nested more than %u deep", LW_MOST_DEPTH);
     }
+    uint32_t operations = reader->operations;
+    lw_note_assignments(reader, cursor);
+    reader->operations = operations;
     CXCursor first = clang_getNullCursor();
     lw_variable *counter = read_start(reader, parts.items[0], &first);
     lw_type type = lw_number_type(reader, cursor, lw_type_of(counter->declaration));
@@ -201,14 +204,15 @@ void lw_read_loop(lw_reader *reader, CXCursor cursor, lw_body *body) {
                       .slot = reader->depth++};
     reader->box[loop->slot] = (lw_interval){1, 1};
     int64_t step = read_step(reader, parts.items[2], counter, type);
-    loop->name = step == 1 ? loop->spelling : lw_text(work, "%s_turn", loop->spelling);
+    loop->name =
+        lw_wanted_name(reader, lw_text(work, "%s%s", loop->spelling, step == 1 ? "" : "_turn"));
     read_bounds(reader, cursor, first, parts.items[1], counter, loop, step);
     lw_node *node = lw_node_create(work, (lw_node){LW_NODE_LOOP, loop->line, .loop = loop});
     if (loop->range.low <= loop->range.high) {
         check_range(reader, cursor, parts.items[1], counter, loop);
         reader->box[loop->slot] = loop->range;
         counter->value = lw_index(reader, type, loop->variable);
-        lw_read_statement(reader, parts.items[3], &node->body);
+        lw_read_nested(reader, parts.items[3], &node->body);
     }
     counter->value = NULL;
     reader->depth--;

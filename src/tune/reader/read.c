@@ -20,6 +20,10 @@ static struct CXUnsavedFile read_file(lw_work *work) {
     if (status != LW_OK) {
         lw_abandon(work, failure);
     }
+    if (text.size >= 2 &&
+        (memcmp(text.data, "\xff\xfe", 2) == 0 || memcmp(text.data, "\xfe\xff", 2) == 0)) {
+        lw_refuse(work, 0, "it is in UTF-16; save it as UTF-8");
+    }
     /* libclang would take a name with a dash in front for an option. */
     const char *name = lw_text(work, "%s%s", *work->path == '-' ? "./" : "", work->path);
     return (struct CXUnsavedFile){name, text.size > 0 ? text.data : "", text.size};
@@ -162,5 +166,6 @@ lw_function *lw_read_function(lw_work *work, const lw_source *source) {
     lw_reader reader = {work, source, .function = LW_NEW(work, lw_function, 1)};
     *reader.function = (lw_function){.spelling = source->function, .line = lw_line(definition)};
     read_definition(&reader, definition);
+    lw_drop_unread_indices(work, reader.function);
     return reader.function;
 }

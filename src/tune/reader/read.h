@@ -6,6 +6,7 @@
 
 typedef struct lw_source {
     const char *function;
+    const char *prefix;   /* of the emitted file's own names, which no variable may hide */
     lw_texts definitions; /* NAME=VALUE: a macro, or the value of a parameter */
     lw_texts folders;     /* of headers */
 } lw_source;

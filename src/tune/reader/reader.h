@@ -22,6 +22,8 @@ typedef struct lw_variable {
     bool is_counter;  /* of some loop */
     lw_expr *value;   /* if it is known, or is a counter whose loop is being read */
     lw_place place;   /* of a scalar; or where an array starts or a pointer points */
+    lw_expr *latest;  /* of a scalar, while it surely holds an affine value */
+    uint32_t latest_statement;
     bool is_parameter;
     const char *unknown_size; /* the parameter without a value that it is computed from */
 } lw_variable;
@@ -81,9 +83,18 @@ lw_place lw_read_pointer(lw_reader *reader, CXCursor cursor);
 lw_variable *lw_variable_of(lw_reader *reader, CXCursor declaration);
 /* The variable that an expression names, or NULL. */
 lw_variable *lw_named_variable(lw_reader *reader, CXCursor cursor);
+/* Notes which variables the body assigns, and forgets their latest values. */
 void lw_note_assignments(lw_reader *reader, CXCursor body);
+/* What to call a variable in emitted code, if that is free. */
+const char *lw_wanted_name(const lw_reader *reader, const char *spelling);
 void lw_read_parameter(lw_reader *reader, CXCursor declaration);
 void lw_read_declaration(lw_reader *reader, CXCursor declaration, lw_body *body);
+
+/* indices.c */
+void lw_note_value(lw_reader *reader, const lw_array *assigned, lw_expr *value);
+/* Reads a statement that may not run, so that what it assigns is not known after it. */
+void lw_read_nested(lw_reader *reader, CXCursor cursor, lw_body *body);
+void lw_drop_unread_indices(lw_work *work, lw_function *function);
 
 /* arrays.c */
 lw_array *lw_read_array(lw_reader *reader, CXCursor declaration, lw_origin origin);

@@ -19,6 +19,7 @@ void lw_add_assignment(lw_reader *reader, lw_ref target, lw_expr *value, lw_body
                   "writing to '%s', which has an initialiser, is not supported", array->spelling);
     }
     target.column->is_written = true;
+    lw_note_value(reader, array, value);
     LW_PUSH(reader->work, *body, lw_assignment(reader->work, target, value));
 }
 
@@ -34,7 +35,7 @@ static void add_update(lw_reader *reader, CXCursor target, const char *text, lw_
     lw_ref ref = lw_read_ref(reader, target);
     lw_type type = ref.column->type > LW_I32 ? ref.column->type : LW_I32;
     type = operand->type > type && *text != '<' && *text != '>' ? operand->type : type;
-    lw_expr *old = as_type(reader->work, lw_expr_of_ref(reader->work, ref), type);
+    lw_expr *old = as_type(reader->work, lw_read_expr(reader, target), type);
     lw_expr *value = lw_binary(reader, type, text, old, operand);
     lw_add_assignment(reader, ref, lw_converted(reader, value, target, lw_type_of(target)), body);
 }
@@ -51,6 +52,15 @@ static void read_assignment(lw_reader *reader, CXCursor target, CXCursor source,
         value = lw_read_expr(reader, source);
     }
     lw_add_assignment(reader, lw_read_ref(reader, target), value, body);
+}
+
+/* `(void)unused`, or the `(void)0` that NDEBUG leaves of an assertion. */
+static bool is_idle(lw_reader *reader, CXCursor cursor) {
+    if (cursor.kind != CXCursor_CStyleCastExpr) {
+        return false;
+    }
+    CXCursor operand = lw_stripped(reader, lw_operand(reader, cursor));
+    return operand.kind == CXCursor_DeclRefExpr || operand.kind == CXCursor_IntegerLiteral;
 }
 
 static void read_effect(lw_reader *reader, CXCursor cursor, lw_body *body) {
@@ -75,9 +85,9 @@ static void read_effect(lw_reader *reader, CXCursor cursor, lw_body *body) {
     } else if (cursor.kind == CXCursor_CallExpr) {
         lw_unsupported(reader, cursor,
                        lw_text(reader->work, "a call of '%s'", lw_spelling(reader, cursor)));
-    } else if (cursor.kind != CXCursor_CStyleCastExpr ||
-               lw_named_variable(reader, lw_operand(reader, cursor)) == NULL) {
-        lw_unsupported(reader, cursor, "a statement that assigns nothing");
+    } else if (!is_idle(reader, cursor)) {
+        lw_refuse(reader->work, lw_line(cursor),
+                  "a statement that assigns nothing is not supported; -D NDEBUG removes an assert");
     }
 }
 
@@ -110,9 +120,9 @@ static void read_branch(lw_reader *reader, CXCursor cursor, lw_body *body) {
     }
     lw_node *node = lw_node_create(
         reader->work, (lw_node){LW_NODE_BRANCH, lw_line(cursor), .condition = condition});
-    lw_read_statement(reader, parts.items[1], &node->body);
+    lw_read_nested(reader, parts.items[1], &node->body);
     if (parts.count > 2) {
-        lw_read_statement(reader, parts.items[2], &node->otherwise);
+        lw_read_nested(reader, parts.items[2], &node->otherwise);
     }
     if (node->body.count + node->otherwise.count > 0) {
         LW_PUSH(reader->work, *body, as_choice(reader->work, node));

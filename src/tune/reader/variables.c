@@ -48,6 +48,7 @@ void lw_note_assignments(lw_reader *reader, CXCursor body) {
         body.kind == CXCursor_ForStmt ? assigned_by(reader, children.items[0]) : NULL;
     if (assigned != NULL) {
         assigned->is_assigned = true;
+        assigned->latest = NULL;
     }
     if (counter != NULL) {
         counter->is_counter = true;
@@ -101,6 +102,12 @@ static lw_expr *read_size(lw_reader *reader, CXCursor declaration, lw_parameter 
     return NULL;
 }
 
+const char *lw_wanted_name(const lw_reader *reader, const char *spelling) {
+    const char *reserved = lw_text(reader->work, "%s_", reader->source->prefix);
+    bool is_reserved = strncmp(spelling, reserved, strlen(reserved)) == 0;
+    return is_reserved ? lw_text(reader->work, "v%s", spelling) : spelling;
+}
+
 void lw_read_parameter(lw_reader *reader, CXCursor declaration) {
     lw_work *work = reader->work;
     lw_variable *variable = lw_variable_of(reader, declaration);
@@ -112,7 +119,8 @@ void lw_read_parameter(lw_reader *reader, CXCursor declaration) {
         variable->place.array = parameter.array;
     } else {
         parameter.type = lw_number_type(reader, declaration, lw_type_of(declaration));
-        parameter.name = lw_take_name(work, &reader->function->names, parameter.spelling);
+        parameter.name = lw_take_name(work, &reader->function->names,
+                                      lw_wanted_name(reader, parameter.spelling));
         variable->value = read_size(reader, declaration, &parameter);
         if (variable->value == NULL) {
             variable->value = lw_expr_create(
@@ -151,9 +159,9 @@ static void read_scalar(lw_reader *reader, lw_variable *variable, CXCursor initi
         return;
     }
     const char *spelling = lw_spelling(reader, declaration);
-    lw_column *scalar = lw_scalar_create(
-        reader->work, spelling, lw_take_name(reader->work, &reader->function->names, spelling),
-        type, reader->depth);
+    const char *name =
+        lw_take_name(reader->work, &reader->function->names, lw_wanted_name(reader, spelling));
+    lw_column *scalar = lw_scalar_create(reader->work, spelling, name, type, reader->depth);
     scalar->array->line = lw_line(declaration);
     lw_array_add(reader->work, reader->function, scalar->array);
     variable->place.array = scalar->array;
