@@ -103,8 +103,9 @@ class Batch:
             faults += [f"{where}: {fault}" for fault in found if fault]
         return faults
 
-    def __call__(self, cases, may_refuse=False):
-        """Fails unless the emitted code of each case does what its C does."""
+    def __call__(self, cases, may_refuse=False, call_text=None):
+        """Fails unless the emitted code of each case does what its C does. `call_text` gives the
+        C that launches a case, in place of the target's."""
         tuned = [self.tune(number, case) for number, case in enumerate(cases)]
         refusals = [f"{case.name}: {case.refusal}" for case in tuned if case.refusal]
         assert may_refuse or not refusals, "".join(refusals)
@@ -112,7 +113,7 @@ class Batch:
         (reference,) = self.serial.build(self.tuner.folder, accepted)
         faults = self.faults_of(reference, "serial")
         if not faults:
-            ways = self.target.build(self.tuner.folder, accepted)
+            ways = self.target.build(self.tuner.folder, accepted, call_text)
             with ThreadPoolExecutor() as pool:
                 suffixes = [f"out{place}" for place in range(len(ways))]
                 faults = sum(pool.map(self.faults_of, ways, suffixes), [])

@@ -51,5 +51,11 @@ def language(request):
 
 
 @pytest.fixture
+def check_cuda(tune, serial, cuda):
+    """For what does not depend on the language, and would take PoCL too long."""
+    return Batch(tune, serial, cuda)
+
+
+@pytest.fixture
 def check(request, language, tune, serial):
     return Batch(tune, serial, request.getfixturevalue(language))

@@ -38,6 +38,7 @@ CHOICES = {
         ("jacobi_2d", "--map j,i --space shared --block 32,4 --points 1 --rows 2", "A_tile"),
     ],
     "spaces and vectors": [
+        ("matvec", "--map i --points 1 --turns 4 --vector 4 --space global", r"j \+= 4", "float4"),
         ("convolution", "--space filter=constant --space in=global --points 1 --rows 1"),
         ("gravity", "--map i --space bodies=constant --points 1", "__constant"),
         ("matvec_transposed", "--map j --space A=read-only --space x=constant", "const float .*A"),
