@@ -26,29 +26,31 @@ static double own_operations(const lw_expr *expr) {
     return !is_fused;
 }
 
-static bool reads_private(const lw_kernel *kernel, const lw_expr *expr) {
-    bool found = expr->ref != NULL && lw_is_private(kernel, expr->ref->column);
-    for (uint32_t index = 0; !found && index < expr->operand_count; index++) {
-        found = reads_private(kernel, expr->operands[index]);
-    }
-    return found;
-}
+typedef struct effort {
+    double operations;
+    uint32_t slots; /* that the value depends on */
+} effort;
 
-/* The compiler reuses what an earlier point or turn of the thread has computed, as `alpha * A[i][k]`. */
-static bool is_computed_before(const lw_code *code, const lw_expr *expr, lw_copy copy) {
-    uint32_t repeats = (uint32_t)(copy.row > 0) << code->row_slot |
-                       (uint32_t)(copy.item > 0) << code->item_slot |
-                       (uint32_t)(copy.turn > 0) << copy.turn_slot;
-    return (repeats & ~lw_expr_slots(expr)) != 0 && !reads_private(code->kernel, expr);
+/* `repeats` has the slots along which an earlier point or turn of the thread lies. The compiler reuses
+   what does not depend on one of those, as `alpha * A[i][k]`. */
+static effort effort_of(const lw_kernel *kernel, const lw_expr *expr, uint32_t repeats) {
+    if (expr->operand_count == 0) {
+        bool is_own = expr->ref != NULL && lw_is_private(kernel, expr->ref->column);
+        return (effort){0, is_own ? UINT32_MAX : lw_expr_slots(expr)};
+    }
+    effort all = {own_operations(expr) * (expr->type == LW_F64 ? DOUBLE_WEIGHT : 1), 0};
+    for (uint32_t index = 0; index < expr->operand_count; index++) {
+        effort operand = effort_of(kernel, expr->operands[index], repeats);
+        all.operations += operand.operations;
+        all.slots |= operand.slots;
+    }
+    all.operations *= (repeats & ~all.slots) == 0;
+    return all;
 }
 
 double lw_operations_of(const lw_code *code, const lw_expr *expr, lw_copy copy) {
-    if (expr->operand_count == 0 || is_computed_before(code, expr, copy)) {
-        return 0;
-    }
-    double count = own_operations(expr) * (expr->type == LW_F64 ? DOUBLE_WEIGHT : 1);
-    for (uint32_t index = 0; index < expr->operand_count; index++) {
-        count += lw_operations_of(code, expr->operands[index], copy);
-    }
-    return count;
+    uint32_t repeats = (uint32_t)(copy.row > 0) << code->row_slot |
+                       (uint32_t)(copy.item > 0) << code->item_slot |
+                       (uint32_t)(copy.turn > 0) << copy.turn_slot;
+    return effort_of(code->kernel, expr, repeats).operations;
 }

@@ -11,8 +11,9 @@
 #define FILL_INSTRUCTIONS 4.0
 /* What nvcc unrolls a short loop by, if it is not told. */
 #define USUAL_UNROLLING 8.0
-/* The words that ptxas loads ahead of their use. */
-#define WORDS_IN_FLIGHT 32.0
+/* The words that ptxas loads ahead of their use: what 32 registers leave, but more to fill a tile. */
+#define WORDS_IN_FLIGHT 12.0
+#define FILL_WORDS_IN_FLIGHT 64.0
 /* A warp often takes both sides of a branch. */
 #define SHARE_OF_EACH_SIDE 0.6
 
@@ -33,6 +34,7 @@ typedef struct stretch {
     double loaded_words;
     double depth; /* of loads whose addresses other loads give */
     uint32_t family;
+    bool fills;
 } stretch;
 
 static void count_request(const walk *at, lw_request request, lw_memory memory, double times) {
@@ -150,10 +152,12 @@ static void count_fill(const walk *at, const lw_tile *tile, stretch *here) {
     at->tally->instructions += at->weight * ceil(passes) * (FILL_INSTRUCTIONS + tile->inside.count);
     here->loaded_words += ceil(passes) * ceil((double)load.bytes / 4);
     here->depth = 1;
+    here->fills = true;
 }
 
 static void end_stretch(const walk *at, stretch *here) {
-    double in_flight = fmin(WORDS_IN_FLIGHT, here->loaded_words * at->unrolling);
+    double in_flight = fmin(here->fills ? FILL_WORDS_IN_FLIGHT : WORDS_IN_FLIGHT,
+                            here->loaded_words * at->unrolling);
     at->tally->batches +=
         here->depth > 0 ? at->weight * here->depth * here->loaded_words / in_flight : 0;
     at->tally->live_words = fmax(at->tally->live_words, in_flight);

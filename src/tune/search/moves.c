@@ -82,6 +82,7 @@ lw_layouts_list lw_layout_moves(lw_work *work, const lw_program *program, const 
     lw_layouts_list moves = {0};
     for (uint32_t kind = 0; kind < LW_LENGTH(MOVERS); kind++) {
         lw_layouts together = *from;
+        lw_layouts_list singles = {0};
         LW_EACH(array, program->analysis->function->arrays) {
             uint32_t number = (*array)->number;
             lw_layout layout = MOVERS[kind](program, from, *array);
@@ -91,10 +92,13 @@ lw_layouts_list lw_layout_moves(lw_work *work, const lw_program *program, const 
             lw_layouts alone = *from;
             alone.of[number] = together.of[number] = layout;
             if (MOVERS[kind] == split || MOVERS[kind] == transposed) {
-                add_new(work, &moves, from, &alone);
+                add_new(work, &singles, from, &alone);
             }
         }
         add_new(work, &moves, from, &together);
+        LW_EACH(alone, singles) {
+            add_new(work, &moves, from, alone);
+        }
     }
     return moves;
 }

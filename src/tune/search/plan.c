@@ -5,8 +5,10 @@
 
 /* A layout must be this much faster to be taken: it costs memory, and the model is no finer. */
 #define LEAST_LAYOUT_GAIN 1.03
-/* Past this many, the search keeps the best layouts so far. */
+/* Past this many plans, or this many of them times the function's accesses, the search keeps the best
+   layouts so far. */
 #define MOST_PLANS 24U
+#define MOST_PLANNED_USES 200U
 
 /* None, what spreads a column over the banks, and what does so and keeps vectors aligned. */
 static const uint32_t TILE_PADS[] = {0, 1, 4};
@@ -173,6 +175,12 @@ static bool is_hopeless(const lw_search *search, const lw_layouts *layouts, cons
     return lw_load_memory_ns(search->model.card, load) / search->runs >= best->ns;
 }
 
+static bool has_time_for_more(const lw_search *search) {
+    uint32_t plans = search->plans.count;
+    return plans < 2 || (plans < MOST_PLANS &&
+                         plans * search->program->analysis->uses.count < MOST_PLANNED_USES);
+}
+
 static void check_constants(lw_search *search, const lw_plan *plan) {
     int64_t bytes = 0;
     LW_EACH(placement, plan->placements) {
@@ -201,7 +209,7 @@ const lw_plan *lw_find_plan(lw_search *search) {
         lw_layouts_list moves =
             lw_layout_moves(search->work, search->program, &from->layouts, is_forced);
         LW_EACH(layouts, moves) {
-            if (search->plans.count < MOST_PLANS && !is_hopeless(search, layouts, from)) {
+            if (has_time_for_more(search) && !is_hopeless(search, layouts, from)) {
                 const lw_plan *plan = lw_plan_for(search, layouts);
                 best = plan->ns < best->ns && plan->ns * LEAST_LAYOUT_GAIN < from->ns ? plan : best;
             }
