@@ -64,7 +64,7 @@ static int64_t read_values(lw_reader *reader, lw_array *table, CXCursor list, in
 
 static void read_table(lw_reader *reader, CXCursor declaration, lw_array *table) {
     CXCursor list = clang_Cursor_getVarDeclInitializer(declaration);
-    if (list.kind != CXCursor_InitListExpr || table->struct_name != NULL || !table->is_sized) {
+    if (list.kind != CXCursor_InitListExpr || table->columns.count == 0 || !table->is_sized) {
         lw_unsupported(reader, declaration,
                        lw_text(reader->work,
                                "'%s', which is neither a parameter nor a table of numbers,",
