@@ -94,7 +94,10 @@ class Generator:
                 body.append(self.statement(scope))
             if depth > 0:
                 loop = self.loop(scope, depth)
-                body.append(Branch(*self.condition(scope), [loop]) if self.chance(0.08) else loop)
+                if self.chance(0.08):
+                    # Around an empty loop alone, the tuner would drop the branch and what it reads.
+                    loop = Branch(*self.condition(scope), [loop], [self.store(scope)])
+                body.append(loop)
         if own or (depth > 0 and self.chance(0.2)):
             body.append(self.store(scope, own))
         return body

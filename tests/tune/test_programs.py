@@ -143,6 +143,46 @@ NAMED = """
                           launch[i & 1] * (%s);
     }"""
 
+# Stored to an element each. They turn on C's promotions, wrapping, precedence and constants.
+WHOLE = [
+    "(i - 5u) / 3",
+    "(i - 5) / 3 + (i - 5) % 3 + ((i - 5) >> 1)",
+    "i - 7 < 3u",
+    "(long)(i - 5u) + (size_t)(i - 9) / 7 % 1000",
+    "(signed char)(i * 20) + (unsigned short)-i",
+    "i * 3000000000L >> 8",
+    "(1u << i) + (1L << (i + 20))",
+    "-2147483647 - 1 + i",
+    "(LONG_MIN + i) / 3 + (ULONG_MAX - i) % 11",
+    "(_Bool)(i & 2) + (_Bool)x[i] + !x[i] + (x[i] && i)",
+    "~c[i] - -c[i] * - -i",
+    "c[i] << 3 | i & 5 ^ (c[i] > 9) == (i < 4)",
+    "abs(i - 9) - 20 + labs(c[i] - 5000000000L)",
+    "(int)(x[i] * 64) + 'a' + sizeof x[0] + BLUE",
+    "GRID[i % 2][i % 3] - GRID[1][2]",
+    "p[i].inner.pair[1] - (p + i)->tag",
+]
+REAL = [
+    "x[i] / (x[i] * 3) - (1 - (x[i] - 2))",
+    "i / 2 + i / 2.0f + 1e-3 + 0x1p-3f + (float)0.1",
+    "x[i] ? fmaxf(x[i], -INFINITY) : FLT_MAX",
+    "pow(fabs(x[i]), i % 3) + sqrtf(i) + fma(x[i], i, M_PI) + floorf(x[i])",
+]
+EXPRESSIONS = """
+    #include <float.h>
+    #include <limits.h>
+    #include <math.h>
+    #include <stdlib.h>
+    enum { BLUE = -3 };
+    static const short GRID[2][3] = {{-1, 2}, {3, 4, 5}};
+    struct item { char tag; struct { short pair[2]; } inner; };
+    void f(long whole[][24], float real[][24], const float *x, unsigned char *c, struct item *p) {
+        for (int i = 0; i < 24; i++) {
+            %s
+            c[i] *= 0.75f, c[i] >>= 1, c[i]--;
+        }
+    }"""
+
 
 def case_of_program(name, source):
     return Case(name, MACROS + source, {"N": 21, "M": 35}, "-DNDEBUG")
@@ -158,6 +198,17 @@ def test_programs_are_split_as_their_dependences_allow_and_run_right(check_cuda)
 def test_floyd_warshall_is_refused_since_its_parallelism_rests_on_its_data(tune):
     message = tune.refuse(case_of_program("", FLOYD_WARSHALL))
     assert message.startswith("nest.c: line 11: loop 'j' carries a dependence on 'path'")
+
+
+@pytest.mark.on_device
+def test_expressions_keep_the_meaning_that_they_have_in_c(check):
+    statements = [
+        f"{array}[{row}][i] = {text};"
+        for array, texts in (("whole", WHOLE), ("real", REAL))
+        for row, text in enumerate(texts)
+    ]
+    (case,) = check([Case("expressions", EXPRESSIONS % "\n".join(statements))])
+    assert [own["shape"][0] for own in case.report["arrays"][:2]] == [len(WHOLE), len(REAL)]
 
 
 def named_case(number, options):
