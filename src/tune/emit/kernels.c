@@ -56,7 +56,10 @@ static void print_axes(lw_printer *printer, const char *body) {
                                           index_text(printer, true, 0), faster, cut->blocks);
         faster *= cut->blocks;
         value = times(work, value, lw_cut_span(cut));
-        value = cut->origin == 0 ? value : lw_text(work, "%" PRId64 " + %s", cut->origin, value);
+        /* The index is unsigned, and nvcc warns of a negative constant that is added to it. */
+        value = cut->origin == 0 ? value
+                                 : lw_text(work, "%s %c %" PRId64, value,
+                                           cut->origin < 0 ? '-' : '+', imaxabs(cut->origin));
         if (mentions(body, printer->counters[LW_FIRST_SLOT(slot)])) {
             lw_print_line(printer, "const int %s = %s;", printer->counters[LW_FIRST_SLOT(slot)],
                           value);
