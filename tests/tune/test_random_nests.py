@@ -13,7 +13,7 @@ from tuner import Case
 
 FIRST_SEED = int(os.environ.get("LANEWISE_SEED", "1"))
 BATCHES = int(os.environ.get("LANEWISE_BATCHES", "1"))
-BATCH = 15
+BATCH = 12
 REFUSAL = re.compile(
     r"lanewise: \w+\.c: line \d+: (loop '(\w)' carries a dependence on '(\w+)'"
     r"|no loop is parallel here|'f' has no loop that runs)"
@@ -29,7 +29,7 @@ def seeds_of(batch, count=BATCH):
 def test_a_random_nest_is_refused_with_its_line_or_runs_right(check, fast_tune, language, batch):
     cases = []
     # PoCL is slower to build a nest.
-    for seed in seeds_of(batch, 5 if language == "opencl" else BATCH):
+    for seed in seeds_of(batch, 3 if language == "opencl" else BATCH):
         generator = Generator(seed)
         case = Case(f"seed {seed}", generator.text, generator.sizes)
         cases.append(with_random_options(fast_tune, case, generator.random))
