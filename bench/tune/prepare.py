@@ -1,4 +1,4 @@
-"""Tunes each nest, compiles its variants and every candidate, and archives them for the benchmark."""
+"""Tunes each nest, and compiles its variants and every candidate into the benchmark's archive."""
 
 import argparse
 import json
