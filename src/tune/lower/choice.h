@@ -24,8 +24,8 @@ static inline const char *lw_memory_name(lw_memory memory) {
 /* What CUDA and OpenCL allow every kernel; the latter keeps a few bytes for itself. */
 #define LW_VECTOR_BYTES 16
 #define LW_MOST_THREADS 1024U
-#define LW_MOST_SHARED_BYTES (47 * 1024)
-#define LW_MOST_CONSTANT_BYTES (64 * 1024)
+#define LW_MOST_SHARED_BYTES (INT64_C(47) * 1024)
+#define LW_MOST_CONSTANT_BYTES (INT64_C(64) * 1024)
 
 typedef struct lw_choice {
     uint32_t across[3]; /* for x, y and z; each further axis has a block for each point */

@@ -187,7 +187,7 @@ static void miss_l1(const lw_card *card, const survey *all, double blocks, doubl
             double anew = fmax(once, turns * bytes_under(all, some, 1, step, granule));
             /* A line that is kept is still asked for a sector at a time. */
             double bytes =
-                is_lines ? fmin(anew, LINE_BYTES / LW_SECTOR_BYTES *
+                is_lines ? fmin(anew, (double)LINE_BYTES / LW_SECTOR_BYTES *
                                           bytes_under(all, some, 1, INFINITY, LW_SECTOR_BYTES))
                          : once;
             bytes += lost * (anew - bytes);

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#define VECTOR_ELEMENTS 4
+#define VECTOR_ELEMENTS INT64_C(4)
 
 typedef lw_layout mover(const lw_program *program, const lw_layouts *from, const lw_array *array);
 

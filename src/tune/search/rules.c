@@ -82,7 +82,7 @@ static const char *map_flaw(lw_work *work, const lw_program *program, const lw_k
                             const lw_rule *map) {
     uint32_t across[3];
     lw_resolve_map(kernel, map, across);
-    for (uint32_t dimension = 0; dimension < map->count; dimension++) {
+    for (uint32_t dimension = 0; dimension < 3 && dimension < map->count; dimension++) {
         if (across[dimension] != LW_NOTHING) {
             if (across[dimension] == across[(dimension + 1) % 3]) {
                 return "it names a loop twice";
