@@ -56,7 +56,10 @@ static void print_axes(lw_printer *printer, const char *body) {
                                           index_text(printer, true, 0), faster, cut->blocks);
         faster *= cut->blocks;
         value = times(work, value, lw_cut_span(cut));
-        value = cut->origin == 0 ? value : lw_text(work, "%" PRId64 " + %s", cut->origin, value);
+        /* The index is unsigned, and nvcc warns of a negative constant that is added to it. */
+        value = cut->origin == 0 ? value
+                                 : lw_text(work, "%s %c %" PRId64, value,
+                                           cut->origin < 0 ? '-' : '+', imaxabs(cut->origin));
         if (mentions(body, printer->counters[LW_FIRST_SLOT(slot)])) {
             lw_print_line(printer, "const int %s = %s;", printer->counters[LW_FIRST_SLOT(slot)],
                           value);
@@ -142,7 +145,7 @@ static const char *pointer_parameter(lw_printer *printer, const lw_pointer *poin
     bool is_plain = memory == LW_MEMORY_GLOBAL &&
                     !lw_kernel_touches(printer->code->kernel, pointer->array, true);
     if (is_cuda && memory == LW_MEMORY_CONSTANT) {
-        lw_print_line(printer, "static __constant__ %s %s_%s[%" PRId64 "];", pointer->type,
+        lw_print_line(printer, "static __constant__ %s %s_table_%s[%" PRId64 "];", pointer->type,
                       printer->kernel_name, pointer->name, pointer->elements);
         return NULL;
     }

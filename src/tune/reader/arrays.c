@@ -64,7 +64,7 @@ static int64_t read_values(lw_reader *reader, lw_array *table, CXCursor list, in
 
 static void read_table(lw_reader *reader, CXCursor declaration, lw_array *table) {
     CXCursor list = clang_Cursor_getVarDeclInitializer(declaration);
-    if (list.kind != CXCursor_InitListExpr || table->struct_name != NULL || !table->is_sized) {
+    if (list.kind != CXCursor_InitListExpr || table->columns.count == 0 || !table->is_sized) {
         lw_unsupported(reader, declaration,
                        lw_text(reader->work,
                                "'%s', which is neither a parameter nor a table of numbers,",
@@ -75,8 +75,10 @@ static void read_table(lw_reader *reader, CXCursor declaration, lw_array *table)
                   "a table has at most %d bytes; pass '%s' as a parameter", MOST_TABLE_BYTES,
                   table->spelling);
     }
-    for (int64_t index = 0; index < table->elements; index++) {
-        LW_PUSH(reader->work, table->values, "0");
+    uint32_t count = (uint32_t)table->elements;
+    table->values = (lw_texts){LW_NEW(reader->work, const char *, count), count};
+    for (uint32_t index = 0; index < count; index++) {
+        table->values.items[index] = "0";
     }
     read_values(reader, table, list, 0, 0);
 }
@@ -100,7 +102,8 @@ lw_array *lw_read_array(lw_reader *reader, CXCursor declaration, lw_origin origi
     *array = (lw_array){.spelling = lw_spelling(reader, declaration),
                         .line = lw_line(declaration),
                         .origin = origin};
-    array->name = lw_take_name(work, &reader->function->names, array->spelling);
+    array->name =
+        lw_take_name(work, &reader->function->names, lw_wanted_name(reader, array->spelling));
     lw_cursors spelt = lw_children(work, declaration);
     CXType type = lw_type_of(declaration);
     bool is_const = false;
