@@ -18,7 +18,9 @@ template <lw_app App> struct lw_pass_function {
 
 template <lw_app App, uint32_t Lanes>
 static lw_status launch(const lw_schedule *schedule, lw_pass pass, lw_error *error) {
-    return lw_schedule_launch<Lanes>(schedule, lw_pass_function<App>{pass}, nullptr, error);
+    /* With fewer registers, a product waits for two rows at a time instead of four. */
+    constexpr uint32_t BLOCKS = App == LW_APP_SPMM ? 4 : 0;
+    return lw_schedule_launch<Lanes, BLOCKS>(schedule, lw_pass_function<App>{pass}, nullptr, error);
 }
 
 lw_status lw_launch_pass_on_gpu(lw_app app, const lw_schedule *schedule, lw_pass pass,

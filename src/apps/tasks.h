@@ -40,16 +40,17 @@ typedef struct lw_pass {
 LW_PORTABLE void lw_multiply_piece(lw_task task, const lw_pass *pass) {
     lw_words piece = lw_stream_words(pass->pieces + task.position);
     uint32_t target = piece.at[LW_PIECE_TARGET];
+    uint32_t row_bytes = pass->width * (uint32_t)sizeof(float);
     for (uint32_t column = 4 * task.lane; column < pass->width; column += 4 * task.lanes) {
         lw_floats sums = {{0}};
+        const char *in = (const char *)(pass->in + column);
         /* A four ahead, so that the wait for indices overlaps the wait for rows. */
         lw_words ahead = lw_stream_words(pass->indices + piece.at[LW_PIECE_FIRST]);
         LW_ONE_TURN
         for (uint32_t four = piece.at[LW_PIECE_FIRST]; four < piece.at[LW_PIECE_END]; four++) {
             lw_floats rows[4];
             for (int entry = 0; entry < 4; entry++) {
-                rows[entry] =
-                    lw_read_floats(pass->in + column + (uint64_t)ahead.at[entry] * pass->width);
+                rows[entry] = lw_read_floats(in + (uint64_t)ahead.at[entry] * row_bytes);
             }
             lw_floats values = lw_stream_floats(pass->values + four);
             ahead = lw_stream_words(pass->indices + four + 1);

@@ -39,7 +39,7 @@ LW_PORTABLE lw_floats lw_stream_floats(const lw_floats *from) {
     return floats;
 }
 
-LW_PORTABLE lw_floats lw_read_floats(const float *from) {
+LW_PORTABLE lw_floats lw_read_floats(const void *from) {
     lw_floats floats;
     LW_LOAD_WIDE(__ldg, float4, &floats, from);
     return floats;

@@ -12,8 +12,8 @@ struct forest_function {
 
 lw_status forest_launch_on_gpu(const lw_schedule *schedule, uint32_t lanes, forest all,
                                lw_stream stream, lw_error *error) {
-    const auto launch = lanes == 1   ? lw_schedule_launch<1, forest_function>
-                        : lanes == 8 ? lw_schedule_launch<8, forest_function>
-                                     : lw_schedule_launch<32, forest_function>;
+    const auto launch = lanes == 1   ? lw_schedule_launch<1, 0, forest_function>
+                        : lanes == 8 ? lw_schedule_launch<8, 0, forest_function>
+                                     : lw_schedule_launch<32, 0, forest_function>;
     return launch(schedule, {all}, stream, error);
 }

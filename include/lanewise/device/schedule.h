@@ -7,11 +7,12 @@
 
 #include <cuda_runtime.h>
 
-/* It only steers locality, so it may be stale, and need not be below the number of queues. */
+/* It only steers locality. It changes if the warp is moved, so the shuffle keeps the compiler from
+   reading it again. */
 LW_WARP uint32_t lw_multiprocessor() {
     uint32_t number;
     asm("mov.u32 %0, %%smid;" : "=r"(number));
-    return number;
+    return __shfl_sync(LW_ALL_LANES, number, 0);
 }
 
 /* The first lane takes the worker's steps, and all lanes scan. */
@@ -39,9 +40,10 @@ LW_WARP lw_duty lw_warp_duty(lw_board board, lw_worker *worker) {
 }
 
 /* A duty adds its start negated and then its end, so that no register holds the time in between. */
-LW_WARP void lw_warp_note_load(const lw_schedule_view &view, uint32_t tasks, int64_t sign) {
+LW_WARP void lw_warp_note_load(const lw_schedule_view &view, uint32_t queue, uint32_t tasks,
+                               int64_t sign) {
     if (view.loads != nullptr && lw_lane() == 0) {
-        uint64_t *load = view.loads + lw_multiprocessor() % view.board.queues * LW_LOAD_STRIDE;
+        uint64_t *load = view.loads + queue * LW_LOAD_STRIDE;
         lw_fetch_add64_relaxed_device(load, tasks);
         lw_fetch_add64_relaxed_device(load + 1, (uint64_t)(sign * clock64()));
     }
@@ -65,7 +67,7 @@ LW_WARP void lw_warp_work(const lw_schedule_view &view, lw_worker *worker,
         bool is_planned = view.board.slot_count == 0 || duty.kind == LW_DUTY_BATCH;
         uint32_t first = is_planned ? __ldg(view.batch_starts + duty.first) : duty.first;
         uint32_t end = is_planned ? __ldg(view.batch_starts + duty.first + 1) : first + duty.count;
-        lw_warp_note_load(view, end - first, -1);
+        lw_warp_note_load(view, worker->queue, end - first, -1);
 #pragma unroll 1
         for (uint32_t at = first + lw_lane() / Lanes; at < end; at += LW_WARP_LANES / Lanes) {
             lw_task task = {0, 0, at, lw_lane() % Lanes, Lanes, &view.board};
@@ -77,13 +79,13 @@ LW_WARP void lw_warp_work(const lw_schedule_view &view, lw_worker *worker,
             function(task);
         }
         __syncwarp();
-        lw_warp_note_load(view, 0, 1);
+        lw_warp_note_load(view, worker->queue, 0, 1);
     }
 }
 
 /* As constants, Queued and Spawns spare a kernel the registers of what it does not use. */
-template <uint32_t Lanes, bool Queued, bool Spawns, typename Function>
-static __global__ void __launch_bounds__(LW_SCHEDULE_BLOCK_THREADS)
+template <uint32_t Lanes, uint32_t Blocks, bool Queued, bool Spawns, typename Function>
+static __global__ void __launch_bounds__(LW_SCHEDULE_BLOCK_THREADS, Blocks)
     lw_schedule_kernel(lw_schedule_view view, const Function function) {
     constexpr uint32_t WARPS = LW_SCHEDULE_BLOCK_THREADS / LW_WARP_LANES;
     view.board.is_queued = Queued;
@@ -110,8 +112,9 @@ static __global__ void __launch_bounds__(LW_SCHEDULE_BLOCK_THREADS)
 /* Runs function(task) once for each task, and for each that is spawned. `function` is a __device__
    lambda or an object with such a const operator(), and `Lanes` is the schedule's. The function must
    not use __syncthreads. This neither allocates nor waits, so a graph can capture it. A schedule
-   serves one launch at a time. */
-template <uint32_t Lanes = LW_WARP_LANES, typename Function>
+   serves one launch at a time. `Blocks`, unless 0, lets the compiler use all the registers that so
+   many blocks on a multiprocessor leave, as in __launch_bounds__. */
+template <uint32_t Lanes = LW_WARP_LANES, uint32_t Blocks = 0, typename Function>
 lw_status lw_schedule_launch(const lw_schedule *schedule, Function function, lw_stream stream,
                              lw_error *error) {
     lw_schedule_view view;
@@ -123,10 +126,11 @@ lw_status lw_schedule_launch(const lw_schedule *schedule, Function function, lw_
         return status;
     }
     bool spawns = view.board.slot_count > 0;
-    auto kernel = view.board.is_queued ? (spawns ? lw_schedule_kernel<Lanes, true, true, Function>
-                                                 : lw_schedule_kernel<Lanes, true, false, Function>)
-                  : spawns             ? lw_schedule_kernel<Lanes, false, true, Function>
-                                       : lw_schedule_kernel<Lanes, false, false, Function>;
+    auto kernel = view.board.is_queued
+                      ? (spawns ? lw_schedule_kernel<Lanes, Blocks, true, true, Function>
+                                : lw_schedule_kernel<Lanes, Blocks, true, false, Function>)
+                  : spawns ? lw_schedule_kernel<Lanes, Blocks, false, true, Function>
+                           : lw_schedule_kernel<Lanes, Blocks, false, false, Function>;
     cudaError_t result = cudaSuccess;
     if (blocks == 0) {
         int resident = 0;
