@@ -1,15 +1,11 @@
 /* The crew loop of task_worker.h, as both back ends run it, and tasks that spawn. */
 #include <lanewise/core/port.h>
 
-static void report_addition(const uint64_t *word, uint64_t before, uint64_t amount);
-
-/* The proofs rely on what additions return, so each is shown to an observer. */
-LW_CORE uint64_t watched_fetch_add(uint64_t *word, uint64_t amount) {
-    uint64_t before = lw_fetch_add64_relaxed_device(word, amount);
-    report_addition(word, before, amount);
-    return before;
-}
-#define lw_fetch_add64_relaxed_device watched_fetch_add
+/* The proofs rely on what additions return, so each is shown to an observer. This is a macro so
+   that a counterexample still has the core's line. */
+static uint64_t watch(const uint64_t *word, uint64_t amount, uint64_t before);
+#define lw_fetch_add64_relaxed_device(word, amount)                                                \
+    watch(word, amount, lw_fetch_add64_relaxed_device(word, amount))
 
 #include "scheduling/scheduling.h"
 
@@ -21,9 +17,10 @@ typedef enum order {
     ORDER_AWAITED /* the other worker is at the barrier */
 } order;
 
-static void report_addition(const uint64_t *word, uint64_t before, uint64_t amount) {
+static uint64_t watch(const uint64_t *word, uint64_t amount, uint64_t before) {
     addition made = {word, before, amount};
     lane_observe(observe_addition, &made);
+    return before;
 }
 
 static void run_part(uint32_t family, uint32_t part);
