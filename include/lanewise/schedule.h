@@ -136,8 +136,8 @@ lw_status lw_schedule_stop_measuring(lw_schedule *schedule, lw_schedule_load *lo
 
 /* The next three are for a task function. All lanes of its team make each call together. */
 
-/* Adds `parts` tasks with this id, which see all that the team has written so far. If they would
-   exceed `max_spawned`, it adds none and returns false, and the work stays with the caller. */
+/* Adds `parts` tasks with this id, which see all that the team has written so far. Once a launch has
+   asked for more than `max_spawned`, it adds none and returns false: the work stays with the caller. */
 LW_PORTABLE bool lw_spawn(lw_task task, uint32_t id, uint32_t parts) {
     lw_team_meet(task.lanes);
     bool is_added = task.lane == 0 && lw_pool_add(*task.board, id, parts);
