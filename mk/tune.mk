@@ -34,7 +34,7 @@ CARD ?= h100
 bench-tune: | $(filter setup,$(MAKECMDGOALS))
 	@$(if $(NVCC),,echo 'The benchmarks need nvcc and a GPU.' >&2; exit 3)
 	@$(SUBMAKE) -s $(BUILD)/lanewise $(BUILD)/lanewise-tune $(BUILD)/bench/tune-sources $(TUNE_HARNESS)
-	$(PYTHON) bench/tune/prepare.py --build $(BUILD) --nvcc '$(NVCC) -arch=native' --card '$(CARD)'
+	$(PYTHON) bench/tune/compile_nests.py --build $(BUILD) --nvcc '$(NVCC) -arch=native' --card '$(CARD)'
 	$(CC) -fopenmp -o $(BUILD)/bench/tune $(TUNE_HARNESS) -Wl,--whole-archive $(TUNE_NESTS) \
 		-Wl,--no-whole-archive $(LIBRARY) $(LIBS)
 	@mkdir -p $(RESULTS)

@@ -1,4 +1,5 @@
-/* The tuner's benchmark; docs/tune-performance.md gives the method. prepare.py links it with the nests. */
+/* The tuner's benchmark; docs/tune-performance.md gives the method. compile_nests.py
+   links it with the nests. */
 #include "common/results.h"
 #include "tune/workload.h"
 
