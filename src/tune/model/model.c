@@ -6,12 +6,27 @@
 #define MOST_REGISTERS 255.0
 /* For addresses, counters and the like. */
 #define BASE_REGISTERS 16.0
-/* A store takes the L2 this many times as long as a load. */
-#define STORE_WEIGHT 2.0
-/* A warp on its own issues an instruction about this often, and waits so long for the L1 or a barrier. */
-#define CYCLES_PER_INSTRUCTION 2.0
+/* The card's rates are for PTX as `predict` counts it. These scale the tally's loads to them. */
+#define ISSUE_WEIGHT 0.88
+#define L1_WEIGHT 0.9
+#define L2_WEIGHT 0.83
+#define MEMORY_WEIGHT 0.92
+#define WAIT_WEIGHT 0.88
+/* In the L2's random loads: a line that is stored, and a sector of which a part is. */
+#define STORE_WEIGHT 1.6
+#define PARTIAL_WEIGHT 0.45
+/* Such a sector may leave the L2 before it is full, which costs memory this much on average. */
+#define PARTIAL_BYTES 4.0
+/* A warp on its own issues an instruction about this often, and a serial one this much later. */
+#define CYCLES_PER_INSTRUCTION 1.8
+#define SERIAL_CYCLES 4.0
+/* It waits so long for the L1, and for its block at a barrier. */
 #define L1_CYCLES 40.0
-#define BARRIER_CYCLES 40.0
+#define BARRIER_CYCLES 110.0
+/* While the last blocks end, the card stands idle for this share of a block's life. */
+#define TAIL_SHARE 0.2
+/* Memory streams this much slower for each further row that a thread is reading. */
+#define ROW_SHARE 0.006
 
 lw_model lw_model_create(lw_work *work, const lw_card *card, const lw_function *function) {
     double bytes = 0;
@@ -43,21 +58,25 @@ static double busy_share(const lw_code *code) {
     return code->tiles.count > 0 ? 1 : fmin(1, share);
 }
 
-static lw_kernel_load load_of(const lw_tally *tally, const lw_traffic *traffic, double warps) {
+static lw_kernel_load load_of(const lw_code *code, const lw_tally *tally, const lw_traffic *traffic,
+                              double warps) {
     double bytes = traffic->read_bytes + traffic->written_bytes;
     double l2_bytes = fmin(traffic->l2_bytes, warps * tally->load_sectors * LW_SECTOR_BYTES);
     double l2_lines = fmin(traffic->l2_lines, warps * tally->load_lines);
     double streamed = 1 - traffic->scattered_share;
+    double weight = MEMORY_WEIGHT * (1 + ROW_SHARE * (code->choice.rows - 1));
     lw_kernel_load load = {
-        .load = {.streamed_bytes = bytes * streamed,
+        .load = {.streamed_bytes =
+                     weight * bytes * streamed + PARTIAL_BYTES * warps * tally->partial_sectors,
                  .fetches = bytes * traffic->scattered_share / LW_FETCH_BYTES,
                  /* The lines that streams pass through are paid for as bytes. */
                  .sectors =
-                     fmax(0, l2_lines - streamed * traffic->read_bytes / LINE_BYTES) +
+                     L2_WEIGHT * fmax(0, l2_lines - streamed * traffic->read_bytes / LINE_BYTES) +
+                     PARTIAL_WEIGHT * warps * tally->partial_sectors +
                      STORE_WEIGHT * fmax(0, warps * tally->store_lines -
                                                 streamed * traffic->written_bytes / LINE_BYTES),
-                 .wavefronts = warps * tally->wavefronts},
-        .instructions = warps * tally->instructions};
+                 .wavefronts = L1_WEIGHT * warps * tally->wavefronts},
+        .instructions = ISSUE_WEIGHT * warps * tally->instructions};
     /* A request's sectors tend to miss together, and a batch waits for the slowest of its requests. */
     double requests_per_byte =
         tally->load_requests / fmax(1, tally->load_sectors * LW_SECTOR_BYTES);
@@ -66,7 +85,10 @@ static lw_kernel_load load_of(const lw_tally *tally, const lw_traffic *traffic, 
     load.l2_waits = fmax(0, fmin(batches, l2_bytes * requests_per_byte) - load.memory_waits);
     load.stalled_cycles =
         (batches - load.memory_waits - load.l2_waits) * L1_CYCLES +
-        warps * (tally->instructions * CYCLES_PER_INSTRUCTION + tally->barriers * BARRIER_CYCLES);
+        warps * (tally->instructions * CYCLES_PER_INSTRUCTION +
+                 tally->serial_instructions * SERIAL_CYCLES + tally->barriers * BARRIER_CYCLES);
+    load.memory_waits *= WAIT_WEIGHT;
+    load.l2_waits *= WAIT_WEIGHT;
     return load;
 }
 
@@ -85,10 +107,13 @@ lw_estimate lw_estimate_code(const lw_model *model, const lw_code *code) {
     uint32_t resident = lw_resident_blocks(card, shape);
     lw_traffic traffic = lw_traffic_of(model, code, spread, resident);
     lw_kernel_time time = lw_time_kernel(
-        card, shape, load_of(&tally, &traffic, shape.blocks * shape.warps * busy_share(code)));
+        card, shape,
+        load_of(code, &tally, &traffic, shape.blocks * shape.warps * busy_share(code)));
     double empty_ns =
         ((double)code->blocks - shape.blocks) / card->multiprocessors * card->block_start_ns;
-    double ns = fmax(time.ns + empty_ns / 2, tally.edge_batches * card->l2_latency_ns);
+    double waves = shape.blocks / card->multiprocessors / resident;
+    double tail_ns = TAIL_SHARE * time.alone_ns[LW_LIMIT_LATENCY] / fmax(1, waves);
+    double ns = fmax(time.ns + tail_ns + empty_ns / 2, tally.edge_batches * card->l2_latency_ns);
     for (uint32_t number = 0; number < LW_ARRAY_NUMBERS; number++) {
         ns += code->choice.memories[number] == LW_MEMORY_CONSTANT ? card->kernel_ns : 0;
     }

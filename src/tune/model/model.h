@@ -8,6 +8,7 @@
 /* What one warp's request costs, on average over its alignments. */
 typedef struct lw_request_cost {
     double sectors, lines, wavefronts;
+    double partial_sectors; /* that the lanes do not fill */
 } lw_request_cost;
 
 typedef struct lw_model {
@@ -37,9 +38,9 @@ typedef struct lw_spread {
 
 /* Of one warp that has work. */
 typedef struct lw_tally {
-    double instructions, wavefronts;
+    double instructions, serial_instructions, wavefronts;
     double load_requests, load_sectors, load_lines;
-    double store_sectors, store_lines;
+    double store_sectors, store_lines, partial_sectors;
     double batches; /* of loads, for each of which it waits once */
     double barriers;
     double edge_batches; /* of the slowest warp, at the domain's edge */
@@ -70,7 +71,18 @@ lw_spread lw_spread_of(const lw_kernel *kernel);
 /* How many turns the loop takes. Also sets its counter's mean. */
 double lw_mean_turns(const lw_loop *loop, double *means);
 
-double lw_operations_of(const lw_code *code, const lw_expr *expr, lw_copy copy);
+/* Along which an earlier point or turn of the thread lies, as bits. */
+static inline uint32_t lw_repeated_slots(const lw_code *code, lw_copy copy) {
+    return (uint32_t)(copy.row > 0) << code->row_slot |
+           (uint32_t)(copy.item > 0) << code->item_slot |
+           (uint32_t)(copy.turn > 0) << copy.turn_slot;
+}
+
+/* operations.c: divisions and functions are serial, since branches keep them from overlapping. */
+typedef struct lw_operations {
+    double all, serial;
+} lw_operations;
+lw_operations lw_operations_of(const lw_code *code, const lw_expr *expr, lw_copy copy);
 lw_tally lw_tally_warp(const lw_model *model, const lw_code *code, lw_spread spread);
 lw_traffic lw_traffic_of(const lw_model *model, const lw_code *code, lw_spread spread,
                          uint32_t resident_blocks);

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#define DIVISION_INSTRUCTIONS 10.0
+#define DIVISION_INSTRUCTIONS 9.0
 #define FUNCTION_INSTRUCTIONS 20.0
 /* Doubles issue at half the rate. */
 #define DOUBLE_WEIGHT 2.0
@@ -27,30 +27,28 @@ static double own_operations(const lw_expr *expr) {
 }
 
 typedef struct effort {
-    double operations;
+    lw_operations operations;
     uint32_t slots; /* that the value depends on */
 } effort;
 
-/* `repeats` has the slots along which an earlier point or turn of the thread lies. The compiler reuses
-   what does not depend on one of those, as `alpha * A[i][k]`. */
+/* The compiler reuses what does not depend on one of the repeated slots, as `alpha * A[i][k]`. */
 static effort effort_of(const lw_kernel *kernel, const lw_expr *expr, uint32_t repeats) {
     if (expr->operand_count == 0) {
         bool is_own = expr->ref != NULL && lw_is_private(kernel, expr->ref->column);
-        return (effort){0, is_own ? UINT32_MAX : lw_expr_slots(expr)};
+        return (effort){{0, 0}, is_own ? UINT32_MAX : lw_expr_slots(expr)};
     }
-    effort all = {own_operations(expr) * (expr->type == LW_F64 ? DOUBLE_WEIGHT : 1), 0};
+    double own = own_operations(expr);
+    double weight = expr->type == LW_F64 ? DOUBLE_WEIGHT : 1;
+    effort all = {{own * weight, own > 1 ? own * weight : 0}, 0};
     for (uint32_t index = 0; index < expr->operand_count; index++) {
         effort operand = effort_of(kernel, expr->operands[index], repeats);
-        all.operations += operand.operations;
+        all.operations.all += operand.operations.all;
+        all.operations.serial += operand.operations.serial;
         all.slots |= operand.slots;
     }
-    all.operations *= (repeats & ~all.slots) == 0;
-    return all;
+    return (repeats & ~all.slots) == 0 ? all : (effort){{0, 0}, all.slots};
 }
 
-double lw_operations_of(const lw_code *code, const lw_expr *expr, lw_copy copy) {
-    uint32_t repeats = (uint32_t)(copy.row > 0) << code->row_slot |
-                       (uint32_t)(copy.item > 0) << code->item_slot |
-                       (uint32_t)(copy.turn > 0) << copy.turn_slot;
-    return effort_of(code->kernel, expr, repeats).operations;
+lw_operations lw_operations_of(const lw_code *code, const lw_expr *expr, lw_copy copy) {
+    return effort_of(code->kernel, expr, lw_repeated_slots(code, copy)).operations;
 }

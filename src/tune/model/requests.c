@@ -5,6 +5,7 @@
 
 #include <lanewise/core/traffic.h>
 
+#include <math.h>
 #include <string.h>
 
 #define MEMO_ENTRIES 4096U
@@ -57,6 +58,9 @@ static lw_request_cost count(const lw_request *request) {
     if (!request->is_shared) {
         cost.sectors = lw_pattern_sectors(&pattern) / requests;
         cost.lines = count_lines(&pattern);
+        double filled = lw_popcount(pattern.active) * (double)request->bytes / LW_SECTOR_BYTES;
+        /* A run that starts within a sector has two partial ones for the one that it adds. */
+        cost.partial_sectors = fmin(cost.sectors, 2 * fmax(0, cost.sectors - filled));
     }
     return cost;
 }

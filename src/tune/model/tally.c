@@ -5,15 +5,22 @@
 #include <string.h>
 
 /* Instructions, beside those that the code spells out. */
-#define START_INSTRUCTIONS 16.0
+#define START_INSTRUCTIONS 24.0
 #define ADDRESS_INSTRUCTIONS 2.0
 #define LOOP_INSTRUCTIONS 3.0
-#define FILL_INSTRUCTIONS 4.0
+#define FILL_INSTRUCTIONS 6.0 /* for each dimension of the tile */
+#define GUARD_INSTRUCTIONS 3.0
+/* Uniform loads of constants have a path of their own, and neighbours are merged. */
+#define CONSTANT_INSTRUCTIONS 0.5
+#define CONSTANT_WAVEFRONTS 0.1
 /* What nvcc unrolls a short loop by, if it is not told. */
 #define USUAL_UNROLLING 8.0
 /* The words that ptxas loads ahead of their use: what 32 registers leave, but more to fill a tile. */
 #define WORDS_IN_FLIGHT 12.0
 #define FILL_WORDS_IN_FLIGHT 64.0
+#define GUARDED_WORDS_IN_FLIGHT 5.0
+/* The turns whose loads it moves ahead of a loop's stores. */
+#define STORING_TURNS 2.0
 /* A warp often takes both sides of a branch. */
 #define SHARE_OF_EACH_SIDE 0.6
 
@@ -34,7 +41,7 @@ typedef struct stretch {
     double loaded_words;
     double depth; /* of loads whose addresses other loads give */
     uint32_t family;
-    bool fills;
+    bool fills, is_guarded, stores;
 } stretch;
 
 static void count_request(const walk *at, lw_request request, lw_memory memory, double times) {
@@ -42,15 +49,16 @@ static void count_request(const walk *at, lw_request request, lw_memory memory, 
     request.is_shared = memory == LW_MEMORY_SHARED;
     lw_request_cost cost = lw_cost_of_request(at->model, &request);
     times *= at->weight;
-    tally->instructions += times;
+    tally->instructions += times * (memory == LW_MEMORY_CONSTANT ? CONSTANT_INSTRUCTIONS : 1);
     if (memory == LW_MEMORY_CONSTANT) {
         /* It serves one address at a time. */
-        tally->wavefronts += times * (cost.sectors > 1 ? 32 : 1);
+        tally->wavefronts += times * (cost.sectors > 1 ? 32 : CONSTANT_WAVEFRONTS);
         return;
     }
     tally->wavefronts += times * fmax(cost.wavefronts, cost.lines);
     tally->load_requests += request.is_load && !request.is_shared ? times : 0;
     *(request.is_load ? &tally->load_sectors : &tally->store_sectors) += times * cost.sectors;
+    tally->partial_sectors += request.is_load ? 0 : times * cost.partial_sectors;
     *(request.is_load ? &tally->load_lines : &tally->store_lines) += times * cost.lines;
 }
 
@@ -76,8 +84,9 @@ static void count_access(const walk *at, const lw_ref *ref, lw_copy copy, uint32
     const lw_location *location = &code->locations[ref->number];
     const lw_affine *address = &location->address;
     int64_t bytes = (int64_t)width * lw_type_bytes(ref->column->type);
-    if (location->memory == LW_MEMORY_CONSTANT && lw_ref_slots(ref) == 0) {
-        return; /* It is an operand of its instruction. */
+    if (location->memory == LW_MEMORY_CONSTANT &&
+        (lw_ref_slots(ref) == 0 || (lw_repeated_slots(code, copy) & ~lw_ref_slots(ref)) != 0)) {
+        return; /* It is an operand of its instruction, or an earlier point has loaded it. */
     }
     lw_request request = request_at(
         at, address, address->constant + lw_copy_shift(code, address, copy), bytes, is_load);
@@ -105,6 +114,7 @@ static void count_access(const walk *at, const lw_ref *ref, lw_copy copy, uint32
                                    ? at->weight * ADDRESS_INSTRUCTIONS / sqrt(at->unrolling)
                                    : 0;
     here->family = location->family;
+    here->stores |= is_far && !is_load;
     here->loaded_words += is_far && is_load ? ceil((double)bytes / 4) : 0;
     here->depth = fmax(here->depth, is_far && is_load ? 1 + !lw_ref_is_affine(ref) : 0);
 }
@@ -112,9 +122,10 @@ static void count_access(const walk *at, const lw_ref *ref, lw_copy copy, uint32
 static void count_statement(const walk *at, const lw_step *step, stretch *here) {
     const lw_code *code = at->code;
     const lw_node *node = step->node;
-    at->tally->instructions +=
-        at->weight *
+    lw_operations operations =
         lw_operations_of(code, node->value != NULL ? node->value : node->condition, step->copy);
+    at->tally->instructions += at->weight * operations.all;
+    at->tally->serial_instructions += at->weight * operations.serial;
     lw_uses uses = lw_uses_in(code->kernel, node);
     LW_EACH(use, uses) {
         bool is_in_run = step->run != NULL && use->scope == uses.items[uses.count - 1].scope &&
@@ -146,18 +157,29 @@ static void count_fill(const walk *at, const lw_tile *tile, stretch *here) {
         load.steps[dimension] = own < rank ? tile->from.of[LW_CELL_SLOT(own)] * width : 0;
         store.steps[dimension] = own < rank ? tile->to.of[LW_CELL_SLOT(own)] * width : 0;
     }
+    double dimensions = 0;
+    for (uint32_t dimension = 0; dimension < rank; dimension++) {
+        dimensions += tile->sizes[dimension] > 1;
+    }
     double passes = (double)tile->pieces / (double)at->code->threads;
     count_request(at, load, LW_MEMORY_GLOBAL, passes);
     count_request(at, store, LW_MEMORY_SHARED, passes * tile->load_width / tile->store_width);
-    at->tally->instructions += at->weight * ceil(passes) * (FILL_INSTRUCTIONS + tile->inside.count);
+    at->tally->instructions +=
+        at->weight * ceil(passes) *
+        (FILL_INSTRUCTIONS * dimensions + GUARD_INSTRUCTIONS * tile->inside.count);
     here->loaded_words += ceil(passes) * ceil((double)load.bytes / 4);
     here->depth = 1;
     here->fills = true;
+    /* ptxas moves few loads out of their guards. */
+    here->is_guarded |= tile->inside.count > 0;
 }
 
 static void end_stretch(const walk *at, stretch *here) {
-    double in_flight = fmin(here->fills ? FILL_WORDS_IN_FLIGHT : WORDS_IN_FLIGHT,
-                            here->loaded_words * at->unrolling);
+    double in_flight = fmin(
+        here->is_guarded ? GUARDED_WORDS_IN_FLIGHT
+        : here->fills    ? FILL_WORDS_IN_FLIGHT
+                         : WORDS_IN_FLIGHT,
+        here->loaded_words * (here->stores ? fmin(STORING_TURNS, at->unrolling) : at->unrolling));
     at->tally->batches +=
         here->depth > 0 ? at->weight * here->depth * here->loaded_words / in_flight : 0;
     at->tally->live_words = fmax(at->tally->live_words, in_flight);
