@@ -1,4 +1,4 @@
-"""Profiles the benchmark's large cases, and adds their hit rates to its metrics."""
+"""Profiles the benchmark's large shuffled cases, and adds their hit rates to its metrics."""
 
 import argparse
 import csv
@@ -45,7 +45,7 @@ def main() -> None:
     options = parser.parse_args()
     path = options.out / "schedule-metrics.csv"
     header, *rows = csv.reader(path.read_text().splitlines())
-    cases = sorted({row[1] for row in rows if "_large_" in row[1]})
+    cases = sorted({row[1] for row in rows if "_large_" in row[1] and row[1].endswith("_shuffled")})
     kept = [row for row in rows if row[3] not in COUNTERS.values()]
     added = [[rows[0][0], *row] for row in profile(options.benchmark, cases)] if cases else []
     path.write_text("".join(",".join(row) + "\n" for row in [header, *kept, *added]))

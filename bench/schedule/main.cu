@@ -13,6 +13,8 @@
 #include <vector>
 
 static constexpr uint32_t LARGE_BITS = 21, COLUMNS = 32, ITERATIONS = 10;
+/* Of a case that takes microseconds. */
+static constexpr size_t SHORT_RUNS = 101;
 /* Inputs are made, and solved serially, so many at a time, and never while anything is timed. */
 static constexpr size_t INPUTS_AT_ONCE = 4;
 /* hit_rates.py sets it. Each variant is then launched once, for the profiler. */
@@ -125,7 +127,8 @@ static void profile(const job &own, const std::string &variant, lw_solver solver
 
 static void measure(results &report, const job &own, const std::string &variant,
                     const lw_solver &solver) {
-    timing time = measure_on_gpu([] {}, [&] { REQUIRE_OK(lw_solver_run(&solver, &error)); });
+    timing time = measure_on_gpu([] {}, [&] { REQUIRE_OK(lw_solver_run(&solver, &error)); },
+                                 own.is_large ? USUAL_RUNS : SHORT_RUNS);
     lw_answer found = {};
     REQUIRE_OK(lw_solver_read(&solver, &found, &error));
     REQUIRE_OK(lw_check_answer(&own.problem, &own.expected, &found, &error));

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 /* A piece ends after about this many searches, which take a team some tens of microseconds. */
-#define PIECE_SEARCHES 1024U
+#define PIECE_SEARCHES 256U
 
 typedef struct pieces {
     lw_buffer described, starts, costs;

@@ -6,8 +6,9 @@
 
 #include <stdlib.h>
 
-/* The tasks that each team gets from a batch. More would lengthen a launch's end. */
-#define BATCH_TURNS 2U
+/* A batch has a second task for each team if it then has no more than this many. Shorter batches spend
+   their time on being drawn, and with longer ones the tasks in flight outgrow the L1. */
+#define BATCH_TASKS 8U
 /* A host thread's batch, which is then long beside an atomic addition. */
 #define HOST_BATCH_TASKS 64U
 /* With fewer batches for each worker, starting and ending the queues costs more than they gain. */
@@ -55,7 +56,8 @@ static planning size_up(const lw_tasks *tasks, const lw_schedule_options *option
                             .workers = options->queues * job.queue_workers,
                             .uses_costs = balances(policy) || policy == LW_POLICY_GROUPED};
     uint64_t least_queued = (uint64_t)QUEUED_FROM_WAVES * cutting->workers;
-    uint32_t longest = is_host ? HOST_BATCH_TASKS : BATCH_TURNS * cutting->teams;
+    uint32_t longest =
+        is_host ? HOST_BATCH_TASKS : (2 * cutting->teams <= BATCH_TASKS ? 2 : 1) * cutting->teams;
     cutting->batch_tasks = options->batch_tasks > 0                 ? options->batch_tasks
                            : tasks->count >= least_queued * longest ? longest
                                                                     : cutting->teams;
