@@ -134,14 +134,19 @@ lw_status lw_schedule_start_measuring(lw_schedule *schedule, lw_stream stream, l
 lw_status lw_schedule_stop_measuring(lw_schedule *schedule, lw_schedule_load *loads,
                                      lw_stream stream, lw_error *error);
 
-/* The next three are for a task function. All lanes of its team make each call together. */
+/* The next four are for a task function. All lanes of its team make each call together. */
 
 /* Adds `parts` tasks with this id, which see all that the team has written so far. Once a launch has
    asked for more than `max_spawned`, it adds none and returns false: the work stays with the caller. */
 LW_PORTABLE bool lw_spawn(lw_task task, uint32_t id, uint32_t parts) {
     lw_team_meet(task.lanes);
     bool is_added = task.lane == 0 && lw_pool_add(*task.board, id, parts);
-    return lw_team_first(task.lanes, is_added) != 0;
+    return lw_team_share(task.lanes, is_added, 0) != 0;
+}
+
+/* Every lane gets the value of that one. */
+LW_PORTABLE uint32_t lw_task_share(lw_task task, uint32_t value, uint32_t lane) {
+    return lw_team_share(task.lanes, value, lane);
 }
 
 /* Every lane gets the sum over the team. */

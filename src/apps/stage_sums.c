@@ -108,9 +108,8 @@ static lw_status store_pieces(lw_solver *solver, const summands *stage, const pi
     const uint32_t *order = lw_schedule_order(made->schedule);
     bool has_values = solver->problem->app == LW_APP_SPMM;
     lw_words *described = lw_new_array(cut->count, sizeof *described);
-    /* One more, which a task loads ahead. */
     uint64_t fours =
-        described != NULL ? describe_pieces(solver->problem, cut, order, described) + 1 : 0;
+        described != NULL ? describe_pieces(solver->problem, cut, order, described) : 0;
     lw_words *indices = lw_new_array(fours, sizeof *indices);
     lw_floats *values = lw_new_array(has_values * fours, sizeof *values);
     lw_status status =

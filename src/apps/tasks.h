@@ -37,31 +37,46 @@ typedef struct lw_pass {
     uint32_t *counts; /* by position */
 } lw_pass;
 
-LW_PORTABLE void lw_multiply_piece(lw_task task, const lw_pass *pass) {
-    lw_words piece = lw_stream_words(pass->pieces + task.position);
-    uint32_t target = piece.at[LW_PIECE_TARGET];
+/* Each lane loads a four of entries and lends it to the team, which so waits for the matrix once. */
+LW_PORTABLE lw_floats lw_multiply_columns(lw_task task, const lw_pass *pass, lw_words piece,
+                                          const char *in) {
     uint32_t row_bytes = pass->width * (uint32_t)sizeof(float);
-    for (uint32_t column = 4 * task.lane; column < pass->width; column += 4 * task.lanes) {
-        lw_floats sums = {{0}};
-        const char *in = (const char *)(pass->in + column);
-        /* A four ahead, so that the wait for indices overlaps the wait for rows. */
-        lw_words ahead = lw_stream_words(pass->indices + piece.at[LW_PIECE_FIRST]);
+    uint32_t end = piece.at[LW_PIECE_END];
+    lw_floats sums = {{0}};
+    for (uint32_t first = piece.at[LW_PIECE_FIRST]; first < end; first += task.lanes) {
+        uint32_t own = first + task.lane < end ? first + task.lane : first;
+        lw_words indices = lw_stream_words(pass->indices + own);
+        lw_words values = lw_stream_words((const lw_words *)(pass->values + own));
         LW_ONE_TURN
-        for (uint32_t four = piece.at[LW_PIECE_FIRST]; four < piece.at[LW_PIECE_END]; four++) {
+        for (uint32_t lender = 0; lender < task.lanes && first + lender < end; lender++) {
             lw_floats rows[4];
             for (int entry = 0; entry < 4; entry++) {
-                rows[entry] = lw_read_floats(in + (uint64_t)ahead.at[entry] * row_bytes);
+                uint64_t row = lw_task_share(task, indices.at[entry], lender);
+                rows[entry] = lw_read_floats(in + row * row_bytes);
             }
-            lw_floats values = lw_stream_floats(pass->values + four);
-            ahead = lw_stream_words(pass->indices + four + 1);
             for (int entry = 0; entry < 4; entry++) {
-                for (int own = 0; own < 4; own++) {
-                    sums.at[own] += values.at[entry] * rows[entry].at[own];
+                float value = lw_float_of(lw_task_share(task, values.at[entry], lender));
+                for (int column = 0; column < 4; column++) {
+                    sums.at[column] += value * rows[entry].at[column];
                 }
             }
         }
+    }
+    return sums;
+}
+
+LW_PORTABLE void lw_multiply_piece(lw_task task, const lw_pass *pass) {
+    lw_words piece = lw_stream_words(pass->pieces + task.position);
+    uint32_t target = piece.at[LW_PIECE_TARGET];
+    for (uint32_t first = 0; first < pass->width; first += 4 * task.lanes) {
+        uint32_t column = first + 4 * task.lane;
+        bool has_columns = column < pass->width;
+        lw_floats sums = lw_multiply_columns(task, pass, piece,
+                                             (const char *)(pass->in + (has_columns ? column : 0)));
         float *out = target >= LW_PARTIAL ? pass->partials : pass->out;
-        LW_STREAM_OUT(out + (uint64_t)(target % LW_PARTIAL) * pass->width + column, &sums);
+        if (has_columns) {
+            LW_STREAM_OUT(out + (uint64_t)(target % LW_PARTIAL) * pass->width + column, &sums);
+        }
     }
 }
 
@@ -78,8 +93,7 @@ LW_PORTABLE void lw_rank_piece(lw_task task, const lw_pass *pass) {
                (LW_READ(pass->in + from.at[2]) + LW_READ(pass->in + from.at[3]));
     }
     sum = lw_task_sum(task, sum);
-    float scale = 0;
-    memcpy(&scale, &piece.at[LW_PIECE_SCALE], sizeof scale);
+    float scale = lw_float_of(piece.at[LW_PIECE_SCALE]);
     if (task.lane == 0 && target >= LW_PARTIAL) {
         pass->partials[target % LW_PARTIAL] = sum;
     } else if (task.lane == 0) {

@@ -33,10 +33,10 @@ LW_PORTABLE lw_words lw_stream_words(const lw_words *from) {
     return words;
 }
 
-LW_PORTABLE lw_floats lw_stream_floats(const lw_floats *from) {
-    lw_floats floats;
-    LW_LOAD_WIDE(__ldcs, float4, &floats, from);
-    return floats;
+LW_PORTABLE float lw_float_of(uint32_t bits) {
+    float value = 0;
+    memcpy(&value, &bits, sizeof value);
+    return value;
 }
 
 LW_PORTABLE lw_floats lw_read_floats(const void *from) {

@@ -26,6 +26,7 @@ LW_PORTABLE bool forest_visit(lw_task task, const forest *all, uint32_t number) 
     bool is_wrong = number >= all->roots && node->letter != all->launch;
     is_wrong |= lw_task_count(task, task.lane + 1) != task.lanes * (task.lanes + 1) / 2;
     is_wrong |= lw_task_sum(task, 0.5F) != 0.5F * (float)task.lanes;
+    is_wrong |= lw_task_share(task, task.lane, task.lanes / 2) != task.lanes / 2;
     for (uint32_t turn = 0; turn < node->delay; turn++) {
         is_wrong |= lw_load_relaxed_device(&node->delay) == 0;
     }

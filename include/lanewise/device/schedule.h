@@ -55,8 +55,8 @@ template <uint32_t Lanes> LW_WARP void lw_team_read_spawned(lw_task *task, uint3
         spawned = lw_pool_read(*task->board, ticket);
     }
     lw_team_meet(Lanes);
-    task->id = lw_team_first(Lanes, spawned.id);
-    task->part = lw_team_first(Lanes, spawned.part);
+    task->id = lw_team_share(Lanes, spawned.id, 0);
+    task->part = lw_team_share(Lanes, spawned.part, 0);
     task->position = LW_TASK_SPAWNED;
 }
 

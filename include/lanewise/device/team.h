@@ -19,11 +19,12 @@ template <typename Number> LW_WARP Number lw_team_total(uint32_t lanes, Number v
 }
 
 #define LW_TEAM_MEET(lanes) __syncwarp(lw_team_mask(lanes))
-#define LW_TEAM_FIRST(lanes, value) __shfl_sync(lw_team_mask(lanes), value, 0, (int)(lanes))
+#define LW_TEAM_SHARE(lanes, value, lane)                                                          \
+    __shfl_sync(lw_team_mask(lanes), value, (int)(lane), (int)(lanes))
 #define LW_TEAM_TOTAL(lanes, value) lw_team_total(lanes, value)
 #else
 #define LW_TEAM_MEET(lanes) ((void)(lanes))
-#define LW_TEAM_FIRST(lanes, value) ((void)(lanes), (value))
+#define LW_TEAM_SHARE(lanes, value, lane) ((void)(lanes), (void)(lane), (value))
 #define LW_TEAM_TOTAL(lanes, value) ((void)(lanes), (value))
 #endif
 
@@ -31,8 +32,8 @@ LW_CORE void lw_team_meet(uint32_t lanes) {
     LW_TEAM_MEET(lanes);
 }
 
-LW_CORE uint32_t lw_team_first(uint32_t lanes, uint32_t value) {
-    return LW_TEAM_FIRST(lanes, value);
+LW_CORE uint32_t lw_team_share(uint32_t lanes, uint32_t value, uint32_t lane) {
+    return LW_TEAM_SHARE(lanes, value, lane);
 }
 
 LW_CORE float lw_team_sum(uint32_t lanes, float value) {
