@@ -225,7 +225,10 @@ int main(int argc, char **argv) {
     for (lw_app app : {LW_APP_SPMM, LW_APP_PAGERANK, LW_APP_TRIANGLES}) {
         judge_large(report, app, inputs);
     }
-    if (!IS_PROFILED && report.wants("skewed")) {
+    if (IS_PROFILED) {
+        return 0;
+    }
+    if (report.wants("skewed")) {
         bench_skewed(report);
     }
     report.write();
