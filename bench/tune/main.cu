@@ -92,11 +92,12 @@ static void bench_nest(results &report, const tune_nest &nest, const serial_run 
             !report.wants(nest.name, is_exchangeable ? "best" : launcher.name)) {
             continue;
         }
-        if (is_exchangeable) {
-            timing own = best_under(job, launcher);
-            best = own.median_ms < best.median_ms ? own : best;
-        } else {
-            report.time(nest.name, launcher.name, work.measure(launcher, "", USUAL_RUNS));
+        /* Flags lead the search to other candidates, so a variant may be the best too. */
+        timing own =
+            is_exchangeable ? best_under(job, launcher) : work.measure(launcher, "", USUAL_RUNS);
+        best = own.median_ms < best.median_ms ? own : best;
+        if (!is_exchangeable) {
+            report.time(nest.name, launcher.name, own);
             report.metric(nest.name, launcher.name, "predicted_ms", launcher.predicted_ms);
         }
     }

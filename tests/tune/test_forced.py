@@ -13,7 +13,11 @@ CHOICES = {
         ("gemm", "--map i,j --block 8,4 --points 1 --rows 1", "i = .*(Idx.x|id.0)"),
         ("gemm", "--map j,i --block 32,2 --points 3 --rows 5 --vector 1", r"C_value\[5\]\[3\]"),
         ("laplace_3d", "--map j,k,i --block 5,3,2 --points 1 --rows 1", "i = .*(Idx.z|id.2)"),
-        ("laplace_3d", "--map k,i --block 8,4 --points 2 --rows 3 --vector 2", "double2"),
+        (
+            "laplace_3d",
+            "--map k,i --block 8,4 --points 2 --rows 3 --vector 2 --layout padded",
+            "double2",
+        ),
         ("rank_k_update", "--map j,i --block 16,4 --points 4 --rows 2", r"C_value\[2\]\[4\]"),
         ("transpose", "--preset naive", "i = .*(Idx.x|id.0)"),
         ("jacobi_2d", "--preset conventional", "j = .*(Idx.x|id.0)"),

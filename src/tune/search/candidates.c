@@ -30,7 +30,8 @@ static const family LINE = {{{64, 1}, {128, 1}, {256, 1}, {512, 1}}, {{1, 1}, {2
 static const family PLANE = {{{32, 4}, {32, 8}, {64, 4}, {128, 1}, {256, 1}, {16, 16}},
                              {{1, 1}, {1, 2}, {1, 4}, {1, 8}, {4, 1}, {4, 2}, {4, 4}, {4, 8}},
                              {0}};
-static const family NARROW = {{{8, 32}, {4, 64}}, {{1, 1}, {1, 4}, {4, 1}, {4, 4}}, {0}};
+static const family NARROW = {
+    {{16, 8}, {8, 32}, {4, 64}}, {{1, 1}, {1, 4}, {4, 1}, {4, 4}, {4, 8}}, {0}};
 static const family TILED_LINE = {
     {{64, 1}, {128, 1}, {256, 1}}, {{1, 1}, {2, 1}, {4, 1}}, {128, 512}};
 static const family TILED_PLANE = {
@@ -263,13 +264,8 @@ static bool gains_from_constant(const enumeration *job, const lw_choice *choice,
     return gains && lw_memory_flaw(job->kernel, array, LW_MEMORY_CONSTANT) == NULL;
 }
 
-static void offer_for_axes(enumeration *job, lw_choice choice) {
-    bool is_line = choice.across[1] == LW_NOTHING;
+static void offer_with_tiles(enumeration *job, lw_choice choice) {
     bool has_tiles = false;
-    offer_family(job, choice, is_line ? &LINE : &PLANE);
-    if (!is_line && lw_interval_size(job->kernel->axes[choice.across[0]].range) <= 64) {
-        offer_family(job, choice, &NARROW);
-    }
     LW_EACH(array, job->arrays) {
         if (choice.memories[(*array)->number] != LW_MEMORY_CONSTANT &&
             gains_from_tile(job, &choice, *array)) {
@@ -281,8 +277,17 @@ static void offer_for_axes(enumeration *job, lw_choice choice) {
         has_tiles |= rule->memory == LW_MEMORY_SHARED;
     }
     if (has_tiles) {
-        offer_family(job, choice, is_line ? &TILED_LINE : &TILED_PLANE);
+        offer_family(job, choice, choice.across[1] == LW_NOTHING ? &TILED_LINE : &TILED_PLANE);
     }
+}
+
+static void offer_for_axes(enumeration *job, lw_choice choice) {
+    bool is_line = choice.across[1] == LW_NOTHING;
+    offer_family(job, choice, is_line ? &LINE : &PLANE);
+    if (!is_line && lw_interval_size(job->kernel->axes[choice.across[0]].range) <= 64) {
+        offer_family(job, choice, &NARROW);
+    }
+    offer_with_tiles(job, choice);
 }
 
 static void offer_mapping(enumeration *job, lw_choice choice) {
@@ -321,6 +326,10 @@ static void offer_mappings(enumeration *job) {
         offer_family(job, choice, &PLAIN);
         if (!coalesces(job, x) && (any_coalesces || x + 1 < kernel->axis_count) &&
             job->rules.count == 0) {
+            /* Tiles coalesce what a loop reads, whichever axis is along x. */
+            if (job->has_loops && kernel->axis_count == 2) {
+                offer_with_tiles(job, choice);
+            }
             continue;
         }
         offer_mapping(job, choice);
