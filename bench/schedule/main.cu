@@ -166,7 +166,7 @@ static void bench_job(results &report, const job &own) {
         bench_variant(report, own, lw_policy_name(policy), policy, nullptr);
     }
 #ifdef LW_HAVE_METIS
-    /* It takes minutes on a large input. */
+    /* METIS plans on one thread, so the large inputs are left out. */
     if (!own.is_large && own.problem.app == LW_APP_SPMM) {
         bench_variant(report, own, "lanewise_metis", LW_POLICY_LANEWISE, lw_plan_by_metis);
     }

@@ -10,7 +10,7 @@
 #define NONE UINT32_MAX
 /* A datum remembers this many of its tasks, which spares a transposition. One may be a stray. */
 #define WITNESSES 4U
-/* Larger samples did not improve the order. */
+/* These bound the work on a large cluster or a long task. */
 #define SAMPLED_TASKS 32U
 #define SAMPLED_DATA 24U
 /* A task is a stray if it lies this many times as far from half of its data as those are spread. */
