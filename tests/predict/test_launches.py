@@ -160,6 +160,21 @@ def test_a_wrong_or_ambiguous_name_lists_the_kernels(predict, options):
     assert "other()" in message and "other(int)" in message
 
 
+def doubling_name(levels, pack):
+    """k(A<A<int, int>, A<int, int>>), and so on. A pack is searched before anything is printed."""
+    references = "".join(f"S{'0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ'[n]}_E" for n in range(levels))
+    return f"_Z1k{pack}1AI{'S_I' * levels}iiE{references}"
+
+
+@pytest.mark.parametrize("pack", ["", "Dp"])
+def test_a_name_that_doubles_at_each_level_is_refused(predict, pack):
+    def source(levels):
+        return f"{HEADER}.entry {doubling_name(levels, pack)}() {{ ret; }}\n"
+
+    assert predict(source(3))["kernel"].count("A<int, int>") == 8
+    assert "over a second to demangle" in predict.refuse(source(36))
+
+
 TEMPLATE = """namespace ns {
 template <typename Item, int Step> __global__ void k(Item *out) {
     out[threadIdx.x * Step * SCALE] = 0;

@@ -1,16 +1,13 @@
 #include "predict/launch/names.h"
 
+#include "predict/launch/demangle.h"
+
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* The demangler's time can grow steeply with a name's length. */
-#define LONGEST_DEMANGLED 1024U
 #define MOST_LISTED 100U
-
-/* The C++ ABI's. NOLINTNEXTLINE(bugprone-reserved-identifier) */
-char *__cxa_demangle(const char *name, char *buffer, size_t *length, int *status);
 
 static void remove_all(char *text, const char *unwanted) {
     size_t size = strlen(unwanted);
@@ -22,9 +19,7 @@ static void remove_all(char *text, const char *unwanted) {
 lw_name lw_full_name(lw_span name) {
     lw_name full;
     (void)snprintf(full.text, sizeof full.text, "%.*s", (int)name.size, name.data);
-    int status = 0;
-    bool is_mangled = strncmp(full.text, "_Z", 2) == 0 && name.size <= LONGEST_DEMANGLED;
-    char *demangled = is_mangled ? __cxa_demangle(full.text, NULL, NULL, &status) : NULL;
+    char *demangled = lw_demangle(full.text);
     if (demangled != NULL) {
         (void)snprintf(full.text, sizeof full.text, "%s", demangled);
     }
