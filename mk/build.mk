@@ -44,8 +44,11 @@ HEAP_EXAMPLES := binary-trees hash-trie differentiate
 EXAMPLES := $(addprefix $(BUILD)/examples/,$(HEAP_EXAMPLES) wide-queue)
 PRODUCTS := $(BUILD)/lanewise $(LIBRARY) $(EXAMPLES)
 
-.PHONY: all
-all: $(PRODUCTS) ## build the library, the command and the examples
+.PHONY: all products products-after-setup
+all: products$(if $(filter setup,$(MAKECMDGOALS)),-after-setup) ## build the library, the command and the examples
+products-after-setup: | setup
+	@$(SUBMAKE) products
+products: $(PRODUCTS)
 	@$(if $(NVCC),,echo 'No nvcc: built for the host alone.')
 
 # Rewritten only when the flags change, so that another ARCH or NVCC rebuilds everything.

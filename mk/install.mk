@@ -36,7 +36,7 @@ $(PACKAGE)/settings: FORCE
 	[[ -f $@ && $$(<$@) == "$$settings" ]] || echo "$$settings" >$@
 
 .PHONY: package install uninstall dist
-all: package
+products: package
 test-programs: $(if $(IS_CHECKED),,package)
 package: $(PACKAGE_COMMANDS:%=$(BUILD)/%) $(PACKAGE)/settings \
 	$(foreach kind,a so,$(PACKAGE_LIBRARIES:%=$(PACKAGE)/lib%.$(kind)))

@@ -15,7 +15,7 @@ $(BUILD)/lanewise-tune: $(TUNER_CLI) $(TUNER) $(FORMATS) $(LIBRARY)
 	$(LINK)
 
 .PHONY: tuner
-all test-programs: tuner
+products test-programs: tuner
 tuner: $(if $(HAS_TUNER),$(BUILD)/lanewise-tune)
 	@$(if $(HAS_TUNER),,echo 'No libclang 19 or isl: built without `lanewise tune`.')
 
