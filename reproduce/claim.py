@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
 
-from rendering.results import figure, rows_of
+from rendering.results import figure_beside, rows_of
 
 
 class Relation(Enum):
@@ -57,7 +57,9 @@ class Claim:
             return None
         if isinstance(found, Figure):
             return found
-        return Figure(found, f"{figure(found)}{self.unit}") if math.isfinite(found) else None
+        if not math.isfinite(found):
+            return None
+        return Figure(found, figure_beside(found, self.target) + self.unit)
 
     def is_within(self, found: Figure, bound: float) -> bool:
         return found.value >= bound if self.relation is Relation.AT_LEAST else found.value <= bound

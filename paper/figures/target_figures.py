@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from rendering.results import figure_beside
+
 from figures.recording import Figures, PaperError
 from figures.typesetting import listed, shown, table_rows
 from reproduce.claim import Claim, Relation
@@ -21,9 +23,7 @@ def judged(claim: Claim, target: float, folder: Path) -> tuple[list[str], bool]:
     if found is None:
         raise PaperError(f"{folder} lacks the figure of {claim.name}")
     is_missed = claim.misses_target(found)
-    is_miss_hidden = is_missed and shown(found.value) == shown(float(target))
-    number = f"{found.value:.5g}" if is_miss_hidden else shown(found.value)
-    measured = shown(number + claim.unit)
+    measured = shown(figure_beside(found.value, target) + claim.unit)
     return [
         shown(claim.statement),
         SIGNS[claim.relation] + shown(f"{target:,g}{claim.unit}"),

@@ -25,6 +25,12 @@ def figure(value: float) -> str:
     return f"{rounded:,.0f}" if rounded >= 100 else f"{rounded:#.3g}"
 
 
+def figure_beside(value: float, target: float | None) -> str:
+    """With more digits, if three would not show on which side of its target it lies."""
+    is_hidden = target is not None and value != target and figure(value) == figure(target)
+    return f"{value:,.5g}" if is_hidden else figure(value)
+
+
 def table(header: list[str], rows: list[list[str]], rule: str = "---:") -> str:
     if not rows:
         return NOT_RECORDED

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from rendering.results import NOT_RECORDED, Results, figure, results_of, table
+from rendering.results import NOT_RECORDED, Results, figure_beside, results_of, table
 
 APPS = ["spmm", "pagerank", "triangles"]
 POLICIES = ["lanewise", "grouped", "locality", "balance", "round_robin"]
@@ -24,7 +24,8 @@ def target_table(results: Results) -> str:
     def row(title: str, found: float, limit: float, is_most: bool = True) -> list[str]:
         is_met = found <= limit if is_most else found >= limit
         target = f"{'at most' if is_most else 'at least'} {limit}"
-        return [title, target, figure(found) if is_met else f"**{figure(found)}, missed**"]
+        shown = figure_beside(found, limit)
+        return [title, target, shown if is_met else f"**{shown}, missed**"]
 
     def worst(metric: str, among: list[str], pick: Callable[..., str]) -> tuple[str, float]:
         own = [case for case in among if (case, "lanewise", metric) in results.metrics]

@@ -4,7 +4,15 @@ import math
 import statistics
 from collections.abc import Callable
 
-from rendering.results import NOT_RECORDED, Results, figure, results_of, rows_of, table
+from rendering.results import (
+    NOT_RECORDED,
+    Results,
+    figure,
+    figure_beside,
+    results_of,
+    rows_of,
+    table,
+)
 
 VARIANTS = ["lanewise", "best", "conventional", "naive"]
 SETS = {"fitted": "Fitted", "held_out": "Held out", "all": "All"}
@@ -42,7 +50,8 @@ def target_table(results: Results) -> str:
         _, relation, limit = TARGETS[metric]
         found = results.metric(name, metric)
         is_met = found >= limit if relation == "at least" else found <= limit
-        return figure(found) if is_met else f"**{figure(found)}, missed**"
+        shown = figure_beside(found, limit)
+        return shown if is_met else f"**{shown}, missed**"
 
     rows = [
         [title, f"{relation} {limit}", *(cell(name, metric) for name in SETS)]

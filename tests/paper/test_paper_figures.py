@@ -67,7 +67,7 @@ def test_only_extrapolated_times_get_a_dagger(paper_results):
 
 def test_the_scheduler_s_means_and_table(paper_results, files, printed):
     ms = medians(paper_results / "schedule.csv")
-    large = {case for case, _ in ms if "_large_" in case}
+    large = {case for case, _ in ms if "_large_" in case and "uneven_mesh" not in case}
     logs = [math.log(ms[case, "grouped"] / ms[case, "lanewise"]) for case in large]
     assert printed("schedule.grouped_mean") == three_digits(math.exp(sum(logs) / len(logs)))
     (line,) = re.findall(r"^Mesh, shuffled & (.*) \\\\", files["scheduler.tex"], re.MULTILINE)

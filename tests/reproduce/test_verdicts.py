@@ -134,3 +134,11 @@ def test_an_unknown_name_is_refused_before_anything_runs(project, capsys):
     project.add("one")
     assert project.run("--only=one,other") == 2 and project.ran() == []
     assert "no step or claim is named other" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    "value, text", [(1.0536, "1.0536"), (1.0463, "1.0463"), (1.05, "1.05"), (1.0912, "1.09")]
+)
+def test_a_figure_shows_on_which_side_of_its_target_it_lies(tmp_path, value, text):
+    claim = Claim("ratio", "A ratio", (), lambda _: value, Relation.AT_MOST, target=1.05, unit="")
+    assert claim.figure_in(tmp_path).text == text
